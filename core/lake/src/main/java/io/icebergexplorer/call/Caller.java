@@ -1,6 +1,8 @@
 package io.icebergexplorer.call;
 
 import io.icebergexplorer.config.HttpConfig;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Whoever made a call, and the ways to reach the person behind it. */
@@ -22,6 +24,16 @@ public interface Caller {
   /** Plans, approvals and budgets belong to this name. */
   default String name() {
     return LOCAL;
+  }
+
+  /** The groups that the identity provider puts the person in. */
+  default Set<String> groups() {
+    return Set.of();
+  }
+
+  /** Present if the person signed in at the identity provider. */
+  default Optional<AccessToken> accessToken() {
+    return Optional.empty();
   }
 
   /** Puts a question to the person, never to the model, and waits for the answer. */

@@ -38,8 +38,6 @@ public record HttpConfig(
   public static final String LOCAL_CALLER = "local";
 
   private static final Pattern TOKEN = Pattern.compile("[\\w.~+/=-]{16,1000}");
-  // A name is also a folder's, on file systems that may ignore case.
-  private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_.@-]{0,63}");
 
   static HttpConfig read(ConfigObject http) {
     return new HttpConfig(
@@ -78,7 +76,7 @@ public record HttpConfig(
   private static Map<String, String> callers(ConfigObject tokens) {
     Map<String, String> callers = new HashMap<>();
     for (String name : tokens.keys()) {
-      if (!NAME.matcher(name).matches() || name.equals(LOCAL_CALLER)) {
+      if (!CallerNames.isPlain(name) || name.equals(LOCAL_CALLER)) {
         tokens.problem(
             name,
             "cannot name a caller: use up to 64 lower-case letters, digits or _.@- and not \"local\"");
@@ -113,7 +111,7 @@ public record HttpConfig(
     return Set.copyOf(names);
   }
 
-  private static String digest(String token) {
+  static String digest(String token) {
     try {
       return HexFormat.of()
           .formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));

@@ -42,7 +42,7 @@ final class Sessions {
   }
 
   private final McpService service;
-  private final Map<Identity, Map<String, Session>> byCaller = new HashMap<>();
+  private final Map<String, Map<String, Session>> byCaller = new HashMap<>();
 
   Sessions(McpService service) {
     this.service = service;
@@ -87,6 +87,7 @@ final class Sessions {
           ErrorCode.NOT_FOUND,
           "You have no such session. It may have ended; connect again.");
     }
+    session.conversation().renew(caller);
     return session;
   }
 
@@ -112,6 +113,6 @@ final class Sessions {
 
   /** The open sessions by id, the least recently used first. */
   private Map<String, Session> of(Identity caller) {
-    return byCaller.computeIfAbsent(caller, absent -> new LinkedHashMap<>(16, 0.75f, true));
+    return byCaller.computeIfAbsent(caller.name(), absent -> new LinkedHashMap<>(16, 0.75f, true));
   }
 }

@@ -32,7 +32,7 @@ public final class Conversation implements AutoCloseable {
   private static final Set<String> REVISIONS_WITH_BATCHES = Set.of("2024-11-05", "2025-03-26");
 
   private final McpService service;
-  private final Identity identity;
+  private volatile Identity identity;
   private final McpServerSession session;
   private final InFlight inFlight = new InFlight();
   private final Questions questions = new Questions();
@@ -43,6 +43,11 @@ public final class Conversation implements AutoCloseable {
     this.service = service;
     this.identity = identity;
     this.session = sessions.create(new Transport());
+  }
+
+  /** Takes the token and groups that the session's owner has now, for the requests that follow. */
+  public void renew(Identity owner) {
+    identity = owner;
   }
 
   /** Throws for a batch, unless the agreed revision has them. */

@@ -1,5 +1,6 @@
 package io.icebergexplorer.server.mcp;
 
+import io.icebergexplorer.call.AccessToken;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Question;
 import io.icebergexplorer.query.Answer;
@@ -10,6 +11,8 @@ import io.modelcontextprotocol.spec.McpSchema.ClientCapabilities;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.ProgressNotification;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,16 @@ final class McpCaller implements Caller {
   @Override
   public String name() {
     return context.identity().name();
+  }
+
+  @Override
+  public Set<String> groups() {
+    return context.identity().groups();
+  }
+
+  @Override
+  public Optional<AccessToken> accessToken() {
+    return context.identity().accessToken();
   }
 
   @Override
