@@ -3,6 +3,8 @@ package io.icebergexplorer.scan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.primitives.Longs;
 import io.icebergexplorer.call.Cancellation;
 import io.icebergexplorer.call.Parallel;
@@ -16,7 +18,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
@@ -35,6 +39,30 @@ public record FileSelection(List<PlannedFile> files, Pruning pruning) {
         .serverScans()
         .map(server -> fromCatalog(server, version, filter, cancellation))
         .orElseGet(() -> fromManifests(version, filter, cancellation));
+  }
+
+  /** Leaves out the files whose live rows are the same in another selection of the same table. */
+  public FileSelection without(FileSelection other) {
+    Multiset<LiveRows> theirs = HashMultiset.create();
+    other.files.forEach(file -> theirs.add(LiveRows.of(file)));
+    List<PlannedFile> kept = new ArrayList<>();
+    for (PlannedFile file : files) {
+      if (!theirs.remove(LiveRows.of(file))) {
+        kept.add(file);
+      }
+    }
+    return new FileSelection(kept, pruning);
+  }
+
+  /** All that decides which rows a data file gives. Deletion vectors share their file. */
+  private record LiveRows(String location, Set<String> deletes) {
+    static LiveRows of(PlannedFile file) {
+      return new LiveRows(
+          file.file().location(),
+          file.deletes().stream()
+              .map(deletes -> deletes.location() + " " + deletes.contentOffset())
+              .collect(Collectors.toSet()));
+    }
   }
 
   /** The catalog does not say why it left a file out, so those count as pruned by partition. */

@@ -14,6 +14,7 @@ import io.icebergexplorer.config.Rates;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.check.SqlParser;
+import io.icebergexplorer.query.compute.ResultSink;
 import io.icebergexplorer.query.duckdb.DuckDb;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.engine.EmbeddedEngine;
@@ -119,6 +120,27 @@ public final class Queries {
 
   public Answer run(QueryRequest request, RowCap cap) {
     return priced(request, cap.rows(), Ledger.DONE, open -> execute(open, cap, false));
+  }
+
+  /** Runs SQL on the embedded engine, on the table states that the spec pins, into a sink. */
+  public Answer runInto(QuerySpec spec, Optional<Long> maxBytes, ResultSink sink) {
+    SqlParser.checkLimits(spec.sql());
+    Engine engine = service.embedded();
+    return onAccount(
+        engine.budget().lowered(maxBytes),
+        spec.sql(),
+        Integer.MAX_VALUE,
+        context -> engine.price(spec, context),
+        Ledger.DONE,
+        open -> execute(open, query -> query.runInto(sink)));
+  }
+
+  public Answer runPlanInto(String planId, Optional<Long> maxBytes, ResultSink sink) {
+    return repriced(
+        service.plans().find(caller, planId),
+        maxBytes,
+        RowCap.ofRows(Integer.MAX_VALUE),
+        open -> execute(open, query -> query.runInto(sink)));
   }
 
   /** Refuses to take a plan to another engine than the one that it was priced for. */
@@ -363,8 +385,12 @@ public final class Queries {
   }
 
   private Answer execute(OpenQuery open, RowCap cap, boolean profile) {
+    return execute(open, query -> query.run(cap, profile));
+  }
+
+  private Answer execute(OpenQuery open, Function<PricedQuery, Outcome> run) {
     try {
-      return answer(open, open.query().run(cap, profile));
+      return answer(open, run.apply(open.query()));
     } catch (ExplorerException e) {
       call.cancellation().check();
       throw e.code().stoppedByGate()

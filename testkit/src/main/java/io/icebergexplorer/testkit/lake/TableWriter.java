@@ -19,6 +19,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -102,6 +103,19 @@ public record TableWriter(Table table) {
             writers()
                 .build()
                 .newDataWriter(file(name), table.spec(), partition(rows.iterator().next())),
+            rows)
+        .dataFiles()
+        .get(0);
+  }
+
+  /** Writes rows of one partition that have more columns than the table, such as their lineage. */
+  public DataFile dataFile(Schema schema, List<Record> rows) {
+    return fill(
+            writers()
+                .dataSchema(schema)
+                .build()
+                .newDataWriter(
+                    file(UUID.randomUUID().toString()), table.spec(), partition(rows.get(0))),
             rows)
         .dataFiles()
         .get(0);

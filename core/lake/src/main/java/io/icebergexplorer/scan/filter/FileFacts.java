@@ -81,6 +81,11 @@ public final class FileFacts implements Facts {
 
   @Override
   public ValueSet values(NestedField column) {
+    Optional<RowColumn> rowColumn = RowColumn.of(column);
+    if (rowColumn.isPresent()) {
+      return rowColumn.get().valuesIn(file);
+    }
+
     Optional<Long> nulls = nullCount(column);
     if (nulls.equals(Optional.of(file.recordCount()))) {
       return ValueSet.ONLY_NULL;
@@ -196,7 +201,7 @@ public final class FileFacts implements Facts {
   }
 
   private <T> Optional<T> stat(@Nullable Map<Integer, T> stats, NestedField column) {
-    return stats == null || !statisticsHold
+    return stats == null || !statisticsHold || RowColumn.of(column).isPresent()
         ? Optional.empty()
         : Optional.ofNullable(stats.get(column.fieldId()));
   }

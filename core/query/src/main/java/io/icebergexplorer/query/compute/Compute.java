@@ -9,7 +9,6 @@ import io.icebergexplorer.query.fetch.LocalFiles;
 import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.query.result.ResultTable;
-import io.icebergexplorer.query.result.RowCap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,7 +28,7 @@ public final class Compute {
 
   private record Attempt<T>(Optional<T> result, Optional<String> failure) {}
 
-  public Computed run(Quote quote, LocalFiles files, RowCap cap, boolean profile) {
+  public Computed run(Quote quote, LocalFiles files, ResultSink sink, boolean profile) {
     return over(
         quote,
         files,
@@ -37,8 +36,7 @@ public final class Compute {
           if (profile) {
             session.execute("SET enable_profiling = 'no_output'");
           }
-          ResultTable table =
-              ResultReader.read(session, quote.plan().executable(), quote.plan().columns(), cap);
+          ResultTable table = sink.take(session, quote.plan(), files.folder());
           return new Computed(
               table, profile ? OperatorTree.lines(session.profile(), files) : List.of());
         });

@@ -19,6 +19,7 @@ import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.scan.FieldPath;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.filter.PartitionFacts;
+import io.icebergexplorer.scan.filter.RowColumn;
 import io.icebergexplorer.text.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,7 +141,12 @@ final class ScanView {
                               .flatMap(
                                   id -> projection.storedKey(FieldPath.of(table, id)).stream()))
                       .toList());
-              return projected(projection)
+              RowColumnValues rowColumns = new RowColumnValues(batch, projection);
+              return columns(
+                      column ->
+                          RowColumn.of(column)
+                              .map(rowColumns::of)
+                              .orElseGet(() -> value(projection, column)))
                   + " FROM "
                   + batch.from()
                   + positions.join(batch)
@@ -163,11 +169,13 @@ final class ScanView {
   }
 
   private String projected(Projection projection) {
-    return columns(
-        column ->
-            scan.columns().contains(column)
-                ? projection.column(column)
-                : unneeded(projection, column));
+    return columns(column -> value(projection, column));
+  }
+
+  private String value(Projection projection, NestedField column) {
+    return scan.columns().contains(column)
+        ? projection.column(column)
+        : unneeded(projection, column);
   }
 
   /** Should the plan have missed a column, reading it must fail rather than give nulls. */

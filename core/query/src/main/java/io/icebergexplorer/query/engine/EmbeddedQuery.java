@@ -3,6 +3,7 @@ package io.icebergexplorer.query.engine;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Rates;
 import io.icebergexplorer.query.compute.Compute;
+import io.icebergexplorer.query.compute.ResultSink;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.price.ScanRead;
@@ -55,6 +56,15 @@ record EmbeddedQuery(
 
   @Override
   public Outcome run(RowCap cap, boolean profile) {
+    return run(ResultSink.under(cap), profile);
+  }
+
+  @Override
+  public Outcome runInto(ResultSink sink) {
+    return run(sink, false);
+  }
+
+  private Outcome run(ResultSink sink, boolean profile) {
     if (promised.filter(price -> !staged.first().ceiling().within(price)).isPresent()) {
       throw GatedFetcher.lost();
     }
@@ -81,7 +91,7 @@ record EmbeddedQuery(
         next,
         report,
         (quote, files) -> {
-          Compute.Computed computed = compute.run(quote, files, cap, profile);
+          Compute.Computed computed = compute.run(quote, files, sink, profile);
           return new Outcome(
               computed.table(),
               tier,

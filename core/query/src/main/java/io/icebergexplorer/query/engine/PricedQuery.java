@@ -1,6 +1,8 @@
 package io.icebergexplorer.query.engine;
 
 import io.icebergexplorer.call.Cost;
+import io.icebergexplorer.error.ErrorCode;
+import io.icebergexplorer.query.compute.ResultSink;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
@@ -26,4 +28,10 @@ public interface PricedQuery {
 
   /** Runs the query. Each read first gets a permit from the query's account. */
   Outcome run(RowCap cap, boolean profile);
+
+  /** The same, with the rows going to a sink. Only the embedded engine can. */
+  default Outcome runInto(ResultSink sink) {
+    throw ErrorCode.UNSUPPORTED.error(
+        "This plan is for a remote engine, whose rows cannot be streamed here. Pass the SQL in place of the plan_id.");
+  }
 }

@@ -2,10 +2,12 @@ package io.icebergexplorer.query.fetch;
 
 import com.google.common.collect.Iterators;
 import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.parquet.FileNode;
 import io.icebergexplorer.query.price.FileColumns;
 import io.icebergexplorer.query.price.RemoteFile;
 import io.icebergexplorer.scan.filter.PartitionFacts;
+import io.icebergexplorer.scan.filter.RowColumn;
 import io.icebergexplorer.scan.filter.Values;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.avro.file.DataFileStream;
@@ -82,7 +85,10 @@ record Transcoder(
             Parquet.read(org.apache.iceberg.Files.localInput(part.path().toFile()))
                 .project(schema)
                 .withNameMapping(NameMapping.of(byLocalName(schema.asStruct(), stored)))
-                .createReaderFunc(message -> GenericParquetReaders.buildReader(schema, message))
+                .createReaderFunc(
+                    message ->
+                        GenericParquetReaders.buildReader(
+                            schema, message, lineage(part.firstRow())))
                 .build()) {
       return LocalParquet.write(
               target, schema, GenericParquetWriter::create, rows.iterator(), cancellation)
@@ -108,6 +114,13 @@ record Transcoder(
                                     ? Types.TimestampNanoType.withZone()
                                     : Types.TimestampNanoType.withoutZone())
                     .orElse(field.type()));
+    if (schema.columns().stream().anyMatch(column -> RowColumn.of(column).isPresent())) {
+      // Iceberg's ORC reader takes a lineage column for a constant, whatever the file stores.
+      throw ErrorCode.UNSUPPORTED.error(
+          "Row lineage that is stored in an ORC file cannot be read, and "
+              + entry.location()
+              + " has it. Use a key column.");
+    }
     ORC.ReadBuilder orc =
         ORC.read(org.apache.iceberg.Files.localInput(source.toFile()))
             .project(schema)
@@ -146,6 +159,19 @@ record Transcoder(
     }
   }
 
+  /** Iceberg's reader gives null for a stored lineage column unless it is told what it inherits. */
+  private Map<Integer, Long> lineage(long firstRow) {
+    Long firstRowId = entry.firstRowId();
+    Long sequence = entry.dataSequenceNumber();
+    return firstRowId == null || sequence == null
+        ? Map.of()
+        : Map.of(
+            RowColumn.ROW_ID.field().fieldId(),
+            firstRowId + firstRow,
+            RowColumn.LAST_UPDATED.field().fieldId(),
+            sequence);
+  }
+
   private FileNode.Struct identify(FileNode.Struct stored) {
     FileNode.Struct identified = columns.identify(stored);
     if (identified.lacksIds()) {
@@ -169,6 +195,7 @@ record Transcoder(
       boolean supplied =
           entry.content() != FileContent.DATA
               || field.isRequired()
+              || RowColumn.of(field).isPresent()
               || field.initialDefault() != null
               || PartitionFacts.identityPosition(file.table().spec(entry.specId()), field.fieldId())
                   .isPresent()

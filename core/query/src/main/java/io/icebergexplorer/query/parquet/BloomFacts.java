@@ -1,6 +1,7 @@
 package io.icebergexplorer.query.parquet;
 
 import io.icebergexplorer.scan.filter.Facts;
+import io.icebergexplorer.scan.filter.RowColumn;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
 import io.icebergexplorer.storage.Span;
@@ -45,7 +46,10 @@ record BloomFacts(
                     (column.type().typeId() + " " + stored.kind())
                         .matches(
                             "(INTEGER|LONG) INT(32|64)|STRING STRING|(UUID|FIXED|BINARY) (UUID|BYTES)"));
-    if (leaf.isEmpty() || wanted.hasNull() || wanted.values().asRanges().size() > MOST_PROBES) {
+    if (leaf.isEmpty()
+        || RowColumn.of(column).isPresent()
+        || wanted.hasNull()
+        || wanted.values().asRanges().size() > MOST_PROBES) {
       return true;
     }
     ColumnMetaData chunk = rowGroup.getColumns().get(leaf.get().chunk()).getMeta_data();

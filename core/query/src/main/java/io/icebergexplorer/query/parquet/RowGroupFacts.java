@@ -3,6 +3,7 @@ package io.icebergexplorer.query.parquet;
 import io.icebergexplorer.catalog.MetadataTrust;
 import io.icebergexplorer.scan.filter.Bounds;
 import io.icebergexplorer.scan.filter.Facts;
+import io.icebergexplorer.scan.filter.RowColumn;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
 import io.icebergexplorer.scan.filter.Values;
@@ -34,6 +35,7 @@ record RowGroupFacts(
   @Override
   public ValueSet values(NestedField column) {
     return leaf(schema, column.fieldId())
+        .filter(leaf -> RowColumn.of(column).isEmpty())
         .map(leaf -> values(leaf, column.type()))
         .orElse(ValueSet.ANY);
   }

@@ -66,7 +66,7 @@ final class NameBinder {
     if (!pins.isEmpty() && pins.size() != sources.size()) {
       throw viewChanged();
     }
-    return List.copyOf(sources);
+    return RowColumnNames.offer(query, List.copyOf(sources));
   }
 
   private void bind(ObjectNode query, UnaryOperator<List<String>> qualify, int viewDepth) {
@@ -157,7 +157,11 @@ final class NameBinder {
             .orElse(version.schema());
     sources.add(
         new Source(
-            StandIn.putInPlaceOf(reference, sources.size()), version, metadataTable, schema));
+            StandIn.putInPlaceOf(reference, sources.size()),
+            version,
+            metadataTable,
+            schema,
+            pins.isEmpty() ? Optional.empty() : pins.get(sources.size()).restoreUnlike(table)));
   }
 
   private void bindView(ObjectNode reference, LoadedView view, int depth) {

@@ -9,8 +9,25 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/** The state of a table that a plan was priced on. */
-public record Pin(String tableUuid, Optional<Long> snapshotId, int schemaId) {
+/**
+ * The state of a table that a plan was priced on.
+ *
+ * @param unlikeSnapshotId see {@link Source#unlike}
+ */
+public record Pin(
+    String tableUuid, Optional<Long> snapshotId, int schemaId, Optional<Long> unlikeSnapshotId) {
+  public static Pin of(TableVersion version, Optional<TableVersion> unlike) {
+    return new Pin(
+        Objects.toString(version.table().metadata().uuid(), ""),
+        version.snapshot().map(Snapshot::snapshotId),
+        version.schema().schemaId(),
+        unlike.flatMap(TableVersion::snapshot).map(Snapshot::snapshotId));
+  }
+
+  Optional<TableVersion> restoreUnlike(LoadedTable table) {
+    return unlikeSnapshotId.map(
+        id -> new Pin(tableUuid, Optional.of(id), schemaId, Optional.empty()).restore(table));
+  }
 
   TableVersion restore(LoadedTable table) {
     TableMetadata metadata = table.metadata();

@@ -8,6 +8,7 @@ import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.scan.FileSelection;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.Pruning;
+import io.icebergexplorer.scan.filter.Filter;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -92,7 +93,11 @@ final class Scans {
     return source
         .version()
         .snapshot()
-        .filter(snapshot -> source.metadataTable().isEmpty() && table.serverScans().isEmpty())
+        .filter(
+            snapshot ->
+                source.metadataTable().isEmpty()
+                    && table.serverScans().isEmpty()
+                    && source.unlike().isEmpty())
         .map(Snapshot::manifestListLocation)
         .map(
             list ->
@@ -109,7 +114,8 @@ final class Scans {
     FileSelection selection =
         source.metadataTable().isPresent()
             ? new FileSelection(List.of(), Pruning.NONE)
-            : FileSelection.of(source.version(), need.filter(), cancellation);
+            : select(source, need.filter(), cancellation);
+
     List<PlannedFile> limited =
         need.limit()
             .map(
@@ -136,5 +142,13 @@ final class Scans {
         List.copyOf(files),
         selection.pruning().plus(skipped),
         summary.filter(used -> files.size() < limited.size()));
+  }
+
+  private static FileSelection select(Source source, Filter filter, Cancellation cancellation) {
+    FileSelection all = FileSelection.of(source.version(), filter, cancellation);
+    return source
+        .unlike()
+        .map(other -> all.without(FileSelection.of(other, filter, cancellation)))
+        .orElse(all);
   }
 }

@@ -6,12 +6,11 @@ import io.icebergexplorer.query.duckdb.DuckTypes;
 import io.icebergexplorer.text.Sql;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -22,10 +21,32 @@ import org.apache.iceberg.types.Types.StructType;
  *
  * @param standIn the name of the DuckDB table or view that takes the reference's place
  * @param metadataTable set if the reference is to a table such as {@code t$files}
+ * @param unlike set to read only the files that this other version lacks, or has with other deletes
  */
 public record Source(
-    String standIn, TableVersion version, Optional<MetadataTableType> metadataTable, Schema schema)
+    String standIn,
+    TableVersion version,
+    Optional<MetadataTableType> metadataTable,
+    Schema schema,
+    Optional<TableVersion> unlike)
     implements StandIn {
+  public Source(
+      String standIn,
+      TableVersion version,
+      Optional<MetadataTableType> metadataTable,
+      Schema schema) {
+    this(standIn, version, metadataTable, schema, Optional.empty());
+  }
+
+  /** With one more column after the others. */
+  Source with(NestedField column) {
+    return new Source(
+        standIn,
+        version,
+        metadataTable,
+        new Schema(Stream.concat(schema.columns().stream(), Stream.of(column)).toList()),
+        unlike);
+  }
 
   public LoadedTable table() {
     return version.table();
@@ -65,9 +86,6 @@ public record Source(
   }
 
   Pin pin() {
-    return new Pin(
-        Objects.toString(table().metadata().uuid(), ""),
-        version.snapshot().map(Snapshot::snapshotId),
-        version.schema().schemaId());
+    return Pin.of(version, unlike);
   }
 }

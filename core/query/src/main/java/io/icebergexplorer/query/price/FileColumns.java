@@ -6,6 +6,7 @@ import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.query.parquet.FileNode;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.scan.FieldPath;
+import io.icebergexplorer.scan.filter.RowColumn;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +32,13 @@ public record FileColumns(Set<Integer> ids, Set<Integer> leafIds, Optional<NameM
       of(POSITION_DELETES.columns(), Optional.of(MappingUtil.create(POSITION_DELETES)));
 
   public static FileColumns of(Collection<NestedField> columns, Optional<NameMapping> mapping) {
+    List<NestedField> stored =
+        columns.stream()
+            .filter(column -> RowColumn.of(column).map(RowColumn::isLineage).orElse(true))
+            .toList();
     return new FileColumns(
-        columns.stream().map(NestedField::fieldId).collect(toSet()),
-        columns.stream().flatMap(column -> Estimates.leafIds(column).stream()).collect(toSet()),
+        stored.stream().map(NestedField::fieldId).collect(toSet()),
+        stored.stream().flatMap(column -> Estimates.leafIds(column).stream()).collect(toSet()),
         mapping);
   }
 
