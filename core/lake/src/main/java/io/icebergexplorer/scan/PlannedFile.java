@@ -21,13 +21,28 @@ import org.apache.iceberg.Schema;
  *
  * @param matchesWhole whether metadata proves that every row passes the filter
  * @param deletes the delete files that apply to it
+ * @param slices the row groups that may be read: all of them, unless the scan is a sample
  */
 public record PlannedFile(
     DataFile file,
     PartitionSpec spec,
     MetadataTrust trust,
     boolean matchesWhole,
-    List<DeleteFile> deletes) {
+    List<DeleteFile> deletes,
+    FileSlices slices) {
+
+  public PlannedFile(
+      DataFile file,
+      PartitionSpec spec,
+      MetadataTrust trust,
+      boolean matchesWhole,
+      List<DeleteFile> deletes) {
+    this(file, spec, trust, matchesWhole, deletes, FileSlices.WHOLE_FILE);
+  }
+
+  public PlannedFile only(FileSlices some) {
+    return new PlannedFile(file, spec, trust, matchesWhole, deletes, some);
+  }
 
   public Facts facts(Schema schema) {
     return statistics(schema).withPartition(spec, PartitionFacts.of(spec, file.partition()));

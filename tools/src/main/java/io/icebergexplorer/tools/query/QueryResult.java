@@ -27,6 +27,7 @@ public record QueryResult(
         @Masking(Masking.Level.NOTHING)
         List<List<JsonNode>> rows,
     @Description("True if the query has more rows than these.") boolean truncated,
+    @Description("Present only if the rows are an estimate.") Optional<Approximate> approximate,
     Outcome.Tier tier,
     @Description("Set for a remote engine, whose price is an estimate.") Optional<String> engine,
     Price price,
@@ -48,6 +49,7 @@ public record QueryResult(
         table.columns(),
         table.rows(),
         table.truncated(),
+        answer.outcome().approximation().map(Approximate::of),
         answer.outcome().tier(),
         answer.remoteEngine(),
         answer.price(),
@@ -93,6 +95,7 @@ public record QueryResult(
     return (table.truncated() ? "The first " : "")
         + Words.count(table.rows().size(), "row")
         + origin(answer)
+        + answer.outcome().approximation().map(estimate -> " " + estimate.inWords()).orElse("")
         + (table.truncated()
             ? " There are more: aggregate, filter, or page with ORDER BY and OFFSET."
             : "")

@@ -44,6 +44,7 @@ final class ScanView {
   private final ScanRead read;
   private final Scan scan;
   private final Source source;
+  private final OriginColumn origin;
   private final LocalFiles files;
   private final FileFaults faults;
   private final Cancellation cancellation;
@@ -53,6 +54,7 @@ final class ScanView {
     this.read = read;
     this.scan = read.scan();
     this.source = scan.source();
+    this.origin = new OriginColumn(scan);
     this.files = files;
     this.cancellation = cancellation;
   }
@@ -63,9 +65,12 @@ final class ScanView {
             source.metadataTable().isPresent()
                 ? metadataBranch(source.metadataTable().get())
                 : dataBranches(session));
-    scan.summary().ifPresent(summary -> branches.add(SummaryRows.select(summary, source.schema())));
+    scan.summary()
+        .ifPresent(
+            summary -> branches.add(origin.addTo(SummaryRows.select(summary, source.schema()))));
     if (branches.isEmpty()) {
-      branches.add(columns(column -> Literals.nullOf(column.type())) + " WHERE false");
+      branches.add(
+          origin.addTo(columns(column -> Literals.nullOf(column.type())) + " WHERE false"));
     }
     session.execute(
         "CREATE TEMP VIEW %s AS SELECT * EXCLUDE (%s) FROM (%s)"
@@ -147,6 +152,7 @@ final class ScanView {
                           RowColumn.of(column)
                               .map(rowColumns::of)
                               .orElseGet(() -> value(projection, column)))
+                  + origin.of(batch)
                   + " FROM "
                   + batch.from()
                   + positions.join(batch)

@@ -109,4 +109,9 @@ public final class FileEnds {
       throw file.unreadable(e);
     }
   }
+
+  /** Empty unless the cache holds the file's footer, and the file is read by its chunks. */
+  public Optional<Footer> footer(RemoteFile file) {
+    return finder(1).apply(file).flatMap(End::footer);
+  }
 }

@@ -138,7 +138,9 @@ public final class Pricer {
                 }
                 return cached;
               });
-      if (rows > 0 && scan.filter().mayMatch(facts.and(bloomFilters))) {
+      if (rows > 0
+          && file.slices().includes(group, footer.rowGroups())
+          && scan.filter().mayMatch(facts.and(bloomFilters))) {
         boolean whole =
             scan.limit().isPresent() && (file.matchesWhole() || scan.filter().matchesAll(facts));
         groups.add(
