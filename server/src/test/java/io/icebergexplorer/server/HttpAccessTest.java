@@ -163,7 +163,7 @@ class HttpAccessTest {
     assertRefused(as(ANA, "/mcp").POST(body("[]")), 400, "not one JSON-RPC");
     assertRefused(as(ANA, "/mcp").POST(body(PING)), 400, "Send initialize first");
     assertRefused(
-        as(ANA, "/mcp").header("MCP-Protocol-Version", "2026-07-28").POST(body(PING)),
+        as(ANA, "/mcp").header("MCP-Protocol-Version", "2099-01-01").POST(body(PING)),
         400,
         "2025-11-25");
     assertRefused(as(ANA, "/mcp").POST(body(" ".repeat((4 << 20) + 1))), 413, "at most 4 MiB");

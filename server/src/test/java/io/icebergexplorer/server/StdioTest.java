@@ -66,7 +66,7 @@ class StdioTest {
   }
 
   @Test
-  void sendsAClientOfALaterRevisionToInitialize() throws IOException {
+  void sendsARequestThatNamesNoRevisionToInitialize() throws IOException {
     List<JsonNode> replies = exchange(request(1, "server/discover", "{}") + INITIALIZE);
     assertThat(replies.get(0).at("/error/code").asInt()).isEqualTo(-32601);
     assertThat(replies.get(1).at("/result/protocolVersion").asText()).isEqualTo("2025-06-18");

@@ -46,6 +46,14 @@ public interface Caller {
     return ask(question.text());
   }
 
+  /**
+   * Whether a question can be dropped without the server hearing of it. No other call may then wait
+   * for its answer.
+   */
+  default boolean mayAbandonQuestions() {
+    return false;
+  }
+
   /** Lets other calls run in this one's place while it waits for a person. */
   default <T> T whileIdle(Supplier<T> waiting) {
     return waiting.get();

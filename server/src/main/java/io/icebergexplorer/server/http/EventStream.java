@@ -24,6 +24,7 @@ final class EventStream implements MessageSink {
   private final Writer writer = new Writer();
   private final Queue<ByteBuffer> queue = new ArrayDeque<>();
   private long queuedBytes;
+  private boolean begun;
   private boolean ended;
 
   private EventStream(Exchange exchange, Runnable onLoss) {
@@ -62,6 +63,23 @@ final class EventStream implements MessageSink {
     writer.iterate();
   }
 
+  /**
+   * Ends with this message. If nothing has been sent yet, it goes as plain JSON with this status.
+   */
+  void endWith(int status, String message) {
+    boolean plain;
+    synchronized (this) {
+      plain = !begun && !ended;
+      ended |= plain;
+    }
+    if (plain) {
+      exchange.reply(status, message);
+    } else {
+      send(message);
+      end();
+    }
+  }
+
   private void scheduleHeartbeat() {
     exchange.request().getComponents().getScheduler().schedule(this::beat, HEARTBEAT);
   }
@@ -79,6 +97,7 @@ final class EventStream implements MessageSink {
       if (ended) {
         return false;
       }
+      begun = true;
       overflows = queuedBytes > MOST_UNREAD_BYTES;
       queuedBytes += bytes.remaining();
       queue.add(bytes);

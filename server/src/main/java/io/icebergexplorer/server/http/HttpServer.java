@@ -6,6 +6,7 @@ import io.icebergexplorer.config.HttpConfig;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.server.mcp.McpService;
+import io.modelcontextprotocol.modern.McpHttp;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -108,7 +109,9 @@ public final class HttpServer implements AutoCloseable {
             "Authorization",
             "Content-Type",
             StreamableTransport.SESSION_HEADER,
-            StreamableTransport.REVISION_HEADER));
+            StreamableTransport.REVISION_HEADER,
+            McpHttp.Headers.MCP_METHOD,
+            McpHttp.Headers.MCP_NAME));
     browsers.setExposedHeaders(Set.of(StreamableTransport.SESSION_HEADER));
     browsers.setHandler(routes);
     return browsers;

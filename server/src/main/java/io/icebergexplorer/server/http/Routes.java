@@ -18,7 +18,7 @@ final class Routes extends Handler.Abstract {
 
   Routes(HttpConfig config, Sessions sessions) {
     this.admission = new Admission(config);
-    this.streamable = new StreamableTransport(sessions);
+    this.streamable = new StreamableTransport(sessions, new StatelessTransport(sessions.service()));
     this.sse = new SseTransport(sessions);
   }
 

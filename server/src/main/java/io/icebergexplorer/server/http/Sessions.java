@@ -48,6 +48,10 @@ final class Sessions {
     this.service = service;
   }
 
+  McpService service() {
+    return service;
+  }
+
   /**
    * Most clients never say goodbye, so a caller's longest unused session makes room for a new one.
    */

@@ -5,6 +5,7 @@ import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.server.mcp.Identity;
 import io.icebergexplorer.server.mcp.Incoming;
 import io.icebergexplorer.server.mcp.McpService;
+import io.icebergexplorer.server.mcp.StatelessServer;
 import java.io.IOException;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -12,7 +13,7 @@ import org.eclipse.jetty.http.HttpStatus;
  * Streamable HTTP: each request is a POST, whose response streams its progress, its questions and
  * its reply. The server never speaks unasked, so it offers no stream to GET.
  */
-record StreamableTransport(Sessions sessions) {
+record StreamableTransport(Sessions sessions, StatelessTransport stateless) {
   static final String SESSION_HEADER = "Mcp-Session-Id";
   static final String REVISION_HEADER = "MCP-Protocol-Version";
 
@@ -25,6 +26,10 @@ record StreamableTransport(Sessions sessions) {
     Incoming incoming = exchange.message();
     if (incoming.needsReply()) {
       exchange.expectEvents();
+    }
+    if (StatelessTransport.takes(incoming, exchange)) {
+      stateless.handle(incoming, exchange, caller);
+      return;
     }
     Sessions.Session session =
         incoming.isInitialize() ? sessions.open(caller) : existing(exchange, caller);
@@ -52,7 +57,9 @@ record StreamableTransport(Sessions sessions) {
           ErrorCode.UNSUPPORTED,
           "The server speaks the protocol's revisions "
               + String.join(", ", McpService.REVISIONS)
-              + ". Send initialize to agree on one.");
+              + " in a session, which initialize opens, and "
+              + StatelessServer.REVISION
+              + " without one.");
     }
     return sessions.find(
         caller,

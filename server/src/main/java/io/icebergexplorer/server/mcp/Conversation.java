@@ -2,8 +2,6 @@ package io.icebergexplorer.server.mcp;
 
 import io.icebergexplorer.call.Cancellation;
 import io.icebergexplorer.text.Words;
-import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
@@ -11,11 +9,8 @@ import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
-import io.modelcontextprotocol.spec.McpServerSession;
-import io.modelcontextprotocol.spec.McpServerTransport;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
@@ -23,8 +18,9 @@ import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
- * One client's session, on any transport. It stands in for the SDK's transports, which ignore
- * cancellation, can lose concurrent replies and end on a malformed message.
+ * One client's session, on any transport, or all the requests on standard input. It stands in for
+ * the SDK's transports, which ignore cancellation, can lose concurrent replies and end on a
+ * malformed message.
  */
 public final class Conversation implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
@@ -33,16 +29,16 @@ public final class Conversation implements AutoCloseable {
 
   private final McpService service;
   private volatile Identity identity;
-  private final McpServerSession session;
+  private final SdkSession session;
   private final InFlight inFlight = new InFlight();
   private final Questions questions = new Questions();
   private volatile boolean initialized;
   private volatile boolean takesBatches;
 
-  Conversation(McpService service, McpServerSession.Factory sessions, Identity identity) {
+  Conversation(McpService service, SdkSession session, Identity identity) {
     this.service = service;
     this.identity = identity;
-    this.session = sessions.create(new Transport());
+    this.session = session;
   }
 
   /** Takes the token and groups that the session's owner has now, for the requests that follow. */
@@ -114,17 +110,10 @@ public final class Conversation implements AutoCloseable {
       afterReply.run();
       return;
     }
-    RequestContext context = new RequestContext(identity, cancellation, sink, questions);
-    Mono.defer(() -> handle(request, context))
-        .onErrorResume(
-            failure ->
-                Mono.fromRunnable(
-                    () ->
-                        reply(
-                            JSONRPCResponse.error(
-                                request.id(), Messages.failure(failure).getJsonRpcError()),
-                            context)))
-        .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context.forSdk()))
+    Mono.defer(() -> answer(request, cancellation, sink))
+        .onErrorResume(failure -> Mono.just(Messages.failed(request, failure)))
+        .filter(response -> !inFlight.wasWithdrawn(request.id()))
+        .doOnNext(response -> sink.reply(Messages.write(response)))
         .doFinally(
             signal -> {
               questions.withdraw(cancellation);
@@ -156,76 +145,39 @@ public final class Conversation implements AutoCloseable {
     session.close();
   }
 
-  private Mono<Void> handle(JSONRPCRequest request, RequestContext context) {
+  private Mono<JSONRPCResponse> answer(
+      JSONRPCRequest request, Cancellation cancellation, MessageSink sink) {
+    if (StatelessServer.takes(request)) {
+      return service.stateless().answer(request, identity, cancellation, sink);
+    }
     if (request.method().equals(McpSchema.METHOD_INITIALIZE)) {
-      Messages.checkParams(request);
+      Mono<JSONRPCResponse> agreed = session.initialize(request);
       takesBatches =
           REVISIONS_WITH_BATCHES.contains(
               Messages.JSON.valueToTree(request.params()).path("protocolVersion").asText());
-      // The SDK would hold every request, without a word, until the client sends this notification.
-      return session
-          .handle(request)
-          .then(
-              session.handle(
-                  new JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Map.of())))
-          .doOnSubscribe(started -> initialized = true);
+      initialized = true;
+      return agreed;
     }
-    return (initialized
-            ? service.answerItself(request, context)
-            : Optional.of(beforeInitialize(request)))
-        .map(
-            result ->
-                result
-                    .doOnNext(value -> reply(JSONRPCResponse.result(request.id(), value), context))
-                    .then())
-        .orElseGet(() -> session.handle(request));
+    if (!initialized) {
+      return Mono.just(beforeInitialize(request));
+    }
+    Backchannel client =
+        questions.backchannel(sink, cancellation, new ProgressReports(request, sink));
+    return session.answer(request, new RequestContext(identity, cancellation, client));
   }
 
-  private void reply(JSONRPCResponse response, RequestContext context) {
-    if (!inFlight.wasWithdrawn(response.id())) {
-      context.sink().reply(Messages.write(response));
+  private static JSONRPCResponse beforeInitialize(JSONRPCRequest request) {
+    if (!request.method().equals(McpSchema.METHOD_PING)) {
+      throw McpError.builder(ErrorCodes.METHOD_NOT_FOUND)
+          .message(
+              "Method not found: %s. Send initialize first, or name revision %s in the request's _meta."
+                  .formatted(Words.shorten(request.method(), 60), StatelessServer.REVISION))
+          .build();
     }
-  }
-
-  /** "Method not found" is what sends a client that probes for a later revision to initialize. */
-  private static Mono<Object> beforeInitialize(JSONRPCRequest request) {
-    return request.method().equals(McpSchema.METHOD_PING)
-        ? Mono.just(Map.of())
-        : Mono.error(
-            McpError.builder(ErrorCodes.METHOD_NOT_FOUND)
-                .message(
-                    "Method not found: "
-                        + Words.shorten(request.method(), 60)
-                        + ". Send initialize first.")
-                .build());
+    return JSONRPCResponse.result(request.id(), Map.of());
   }
 
   private static void log(Throwable failure) {
     LOG.warn("A request was left without a reply", failure);
-  }
-
-  private final class Transport implements McpServerTransport {
-    /** The SDK sends nothing but replies, each within its request's context. */
-    @Override
-    public Mono<Void> sendMessage(JSONRPCMessage message) {
-      return Mono.deferContextual(
-          reactor ->
-              Mono.fromRunnable(
-                  () ->
-                      reply(
-                          (JSONRPCResponse) message,
-                          RequestContext.of(
-                              reactor.<McpTransportContext>get(McpTransportContext.KEY)))));
-    }
-
-    @Override
-    public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-      return Messages.SDK_JSON.convertValue(data, type);
-    }
-
-    @Override
-    public Mono<Void> closeGracefully() {
-      return Mono.empty();
-    }
   }
 }

@@ -4,6 +4,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a client sent at once: one message, or a batch.
@@ -15,9 +16,16 @@ public record Incoming(List<JSONRPCMessage> messages, List<String> rejections, b
     return !rejections.isEmpty() || messages.stream().anyMatch(JSONRPCRequest.class::isInstance);
   }
 
+  /** The request, if that is all that came. */
+  public Optional<JSONRPCRequest> request() {
+    return !isBatch && messages.get(0) instanceof JSONRPCRequest request
+        ? Optional.of(request)
+        : Optional.empty();
+  }
+
   public boolean isInitialize() {
-    return !isBatch
-        && messages.get(0) instanceof JSONRPCRequest request
-        && request.method().equals(McpSchema.METHOD_INITIALIZE);
+    return request()
+        .filter(request -> request.method().equals(McpSchema.METHOD_INITIALIZE))
+        .isPresent();
   }
 }

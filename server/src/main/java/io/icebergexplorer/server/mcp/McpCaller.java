@@ -4,13 +4,8 @@ import io.icebergexplorer.call.AccessToken;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Question;
 import io.icebergexplorer.query.Answer;
-import io.icebergexplorer.text.ByteSizes;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
-import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ClientCapabilities;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
-import io.modelcontextprotocol.spec.McpSchema.ProgressNotification;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -18,23 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches the person behind one request, through their client. */
 final class McpCaller implements Caller {
-  private static final long NANOS_BETWEEN_PROGRESS = Duration.ofMillis(100).toNanos();
 
   private final RequestContext context;
   private final boolean showsForms;
   private final boolean isClaudeCode;
-  private final @Nullable Object progressToken;
-  private final CallQueue calls;
-  private long reportedBytes = -1;
-  private long reportedAt = System.nanoTime() - NANOS_BETWEEN_PROGRESS;
 
-  McpCaller(McpAsyncServerExchange exchange, @Nullable Object progressToken, CallQueue calls) {
+  private final CallQueue calls;
+
+  McpCaller(McpAsyncServerExchange exchange, CallQueue calls) {
     this.context = RequestContext.of(exchange);
     this.showsForms = showsForms(exchange.getClientCapabilities());
     this.isClaudeCode =
         exchange.getClientInfo() != null
             && ClaudeCodeDialog.CLIENT_NAME.equals(exchange.getClientInfo().name());
-    this.progressToken = progressToken;
+
     this.calls = calls;
   }
 
@@ -61,7 +53,7 @@ final class McpCaller implements Caller {
   @Override
   public Answer ask(String question) {
     return showsForms
-        ? context.questions().ask(question, !isClaudeCode, context.sink(), context.cancellation())
+        ? context.client().ask(new ApprovalForm(question, !isClaudeCode))
         : Answer.CANNOT_ASK;
   }
 
@@ -75,27 +67,14 @@ final class McpCaller implements Caller {
     return calls.whileIdle(context.cancellation(), waiting);
   }
 
-  /** Reports progress. MCP requires each figure to be higher than the one before. */
   @Override
-  public synchronized void progress(long bytes, long totalBytes) {
-    long now = System.nanoTime();
-    if (progressToken == null
-        || bytes <= reportedBytes
-        || (bytes < totalBytes && now - reportedAt < NANOS_BETWEEN_PROGRESS)) {
-      return;
-    }
-    reportedBytes = bytes;
-    reportedAt = now;
-    ProgressNotification progress =
-        ProgressNotification.builder(progressToken, (double) bytes)
-            .total((double) totalBytes)
-            .message("Fetched " + ByteSizes.format(bytes) + " of " + ByteSizes.format(totalBytes))
-            .build();
-    context
-        .sink()
-        .send(
-            Messages.write(
-                new JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_PROGRESS, progress)));
+  public boolean mayAbandonQuestions() {
+    return context.client().mayAbandonQuestions();
+  }
+
+  @Override
+  public void progress(long bytes, long totalBytes) {
+    context.client().progress(bytes, totalBytes);
   }
 
   private static boolean showsForms(@Nullable ClientCapabilities client) {

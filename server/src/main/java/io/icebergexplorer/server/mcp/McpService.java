@@ -1,6 +1,7 @@
 package io.icebergexplorer.server.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import io.icebergexplorer.tools.toolbox.Toolbox;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.server.McpServer;
@@ -10,13 +11,17 @@ import io.modelcontextprotocol.spec.McpSchema.ServerCapabilities;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
 /** All that the server offers, for any transport. */
 public final class McpService implements AutoCloseable {
-  /** The revisions of the protocol that the server speaks. */
+  /** The revisions of the protocol in which a client opens a session with initialize. */
   public static final List<String> REVISIONS =
       List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
+
+  static final String NAME = "iceberg-explorer";
+  static final String TITLE = "Iceberg Explorer";
 
   /** The toolbox checks arguments, with better messages, and results fit by construction. */
   private static final JsonSchemaValidator NO_SECOND_CHECK =
@@ -25,19 +30,23 @@ public final class McpService implements AutoCloseable {
   private final CallQueue calls;
   private final ToolHandlers tools;
   private final Resources resources;
-  private final Conversations conversations = new Conversations();
+  private final SdkSessions sessions = new SdkSessions();
+  private final SuspendedCalls suspended;
+  private final Supplier<StatelessServer> stateless;
 
   public McpService(Toolbox toolbox, int runningCalls, int queuedCalls, Duration timeout) {
     this.calls = new CallQueue(runningCalls, queuedCalls, timeout);
+    // The other half of the queue stays for new calls, however many questions are abandoned.
+    this.suspended = new SuspendedCalls(Math.max(1, queuedCalls / 2));
+    this.stateless =
+        Suppliers.memoize(
+            () -> new StatelessServer(new StatelessMethods(() -> sessions.open(this), suspended)));
     Dispatcher dispatcher = new Dispatcher(calls, toolbox.visits());
     TableDirectory directory = new TableDirectory(dispatcher);
     this.tools = new ToolHandlers(toolbox, dispatcher);
     this.resources = new Resources(toolbox, dispatcher, directory);
-    McpServer.async(conversations)
-        .serverInfo(
-            McpSchema.Implementation.builder("iceberg-explorer", Version.NUMBER)
-                .title("Iceberg Explorer")
-                .build())
+    McpServer.async(sessions)
+        .serverInfo(McpSchema.Implementation.builder(NAME, Version.NUMBER).title(TITLE).build())
         .instructions(Texts.read("instructions.md"))
         .capabilities(
             ServerCapabilities.builder()
@@ -57,7 +66,12 @@ public final class McpService implements AutoCloseable {
   }
 
   public Conversation converse(Identity identity) {
-    return conversations.open(this, identity);
+    return new Conversation(this, sessions.open(this), identity);
+  }
+
+  /** Answers the requests that belong to no session. It is set up when the first one comes. */
+  public StatelessServer stateless() {
+    return stateless.get();
   }
 
   /** The result of a request that the SDK cannot answer, or would refuse without saying why. */

@@ -99,7 +99,7 @@ public final class Messages {
     return new Incoming(messages, rejections, true);
   }
 
-  static Rejected noBatches() {
+  public static Rejected noBatches() {
     return new Rejected(
         null,
         ErrorCodes.INVALID_REQUEST,
@@ -154,6 +154,10 @@ public final class Messages {
     return McpError.builder(code).message(coded.text()).build();
   }
 
+  static JSONRPCResponse failed(JSONRPCRequest request, Throwable failure) {
+    return JSONRPCResponse.error(request.id(), failure(failure).getJsonRpcError());
+  }
+
   /** The SDK would answer parameters of the wrong shape with a Java exception's text. */
   static void checkParams(JSONRPCRequest request) {
     try {
@@ -169,6 +173,14 @@ public final class Messages {
     }
   }
 
+  /** What a request's {@code _meta} holds under a key. */
+  static Optional<Object> meta(JSONRPCRequest request, String key) {
+    return request.params() instanceof Map<?, ?> params
+            && params.get("_meta") instanceof Map<?, ?> meta
+        ? Optional.ofNullable(meta.get(key))
+        : Optional.empty();
+  }
+
   static String idInUse(Object id) {
     return error(
         id,
@@ -176,7 +188,7 @@ public final class Messages {
         "A request with this id is still running. Give each request its own id.");
   }
 
-  static String write(Object message) {
+  public static String write(Object message) {
     try {
       return JSON.writeValueAsString(message);
     } catch (JsonProcessingException e) {

@@ -5,13 +5,8 @@ import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import java.util.Map;
 
-/**
- * What a transport knows of a request, carried past the SDK to the handler.
- *
- * @param sink takes the reply, and all that is sent on the request's behalf
- */
-record RequestContext(
-    Identity identity, Cancellation cancellation, MessageSink sink, Questions questions) {
+/** What a transport knows of a request, carried past the SDK to the handler. */
+record RequestContext(Identity identity, Cancellation cancellation, Backchannel client) {
   private static final String KEY = RequestContext.class.getName();
 
   static RequestContext of(McpTransportContext context) {

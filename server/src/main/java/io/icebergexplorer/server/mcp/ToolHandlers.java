@@ -62,7 +62,7 @@ final class ToolHandlers {
     JsonNode arguments =
         Messages.JSON.valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()));
     RequestContext context = RequestContext.of(exchange);
-    Caller caller = new McpCaller(exchange, request.progressToken(), dispatcher.calls());
+    Caller caller = new McpCaller(exchange, dispatcher.calls());
     return dispatcher
         .run(context, () -> toolbox.call(request.name(), arguments, caller, context.cancellation()))
         // Some clients show the model only the text, others only the structured part.

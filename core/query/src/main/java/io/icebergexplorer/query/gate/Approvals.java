@@ -31,7 +31,10 @@ public final class Approvals {
 
     /** Empty if another run of this SQL has ended meanwhile, so that it should be priced again. */
     Optional<Caller.Answer> ask(Supplier<Question> question) {
-      Run first = open.computeIfAbsent(subject, same -> this);
+      Run first =
+          call.caller().mayAbandonQuestions()
+              ? open.getOrDefault(subject, this)
+              : open.computeIfAbsent(subject, same -> this);
       if (!first.equals(this)) {
         return Optional.of(
                 call.waitForPerson(() -> call.cancellation().await(first.outcome.copy())))

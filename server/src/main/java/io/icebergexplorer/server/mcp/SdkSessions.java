@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Opens conversations with the SDK's server. */
-final class Conversations implements McpServerTransportProvider {
+/** Opens sessions with the SDK's server. */
+final class SdkSessions implements McpServerTransportProvider {
   private McpServerSession.@Nullable Factory sessions;
 
-  Conversation open(McpService service, Identity identity) {
-    return new Conversation(service, requireNonNull(sessions), identity);
+  SdkSession open(McpService service) {
+    return new SdkSession(service, requireNonNull(sessions));
   }
 
   @Override
