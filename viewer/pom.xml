@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>iceberg-explorer-viewer</artifactId>
-  <description>The static diagnostics page</description>
+  <description>The static pages of reports and charts</description>
 
   <dependencies>
     <!-- ViewerPage and package.json name the same version. -->

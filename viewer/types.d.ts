@@ -189,3 +189,20 @@ interface Block {
   text: string;
   rows: string[][];
 }
+
+// What the host of an MCP App sends.
+
+interface HostMessage {
+  id?: number | string;
+  method?: string;
+  // biome-ignore lint/suspicious/noExplicitAny: the shape goes with the method
+  params?: any;
+  result?: unknown;
+  error?: { message: string };
+}
+
+interface ToolResult {
+  isError?: boolean;
+  content?: { type: string; text?: string; data?: string }[];
+  structuredContent?: { summary: string; uri: string };
+}

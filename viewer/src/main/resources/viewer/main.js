@@ -7,7 +7,7 @@ import { reportView } from "./report.js";
  * @param {Artifact} artifact
  * @param {Block[]} plan
  */
-function showReport(artifact, plan) {
+export function showReport(artifact, plan) {
   const element = reportView(artifact, plan);
   destroyCharts(byId("report"));
   byId("report").replaceChildren(element);
@@ -35,7 +35,7 @@ async function openFile(file) {
 }
 
 /** @param {boolean} dark */
-function setTheme(dark) {
+export function setTheme(dark) {
   document.documentElement.dataset.theme = dark ? "dark" : "light";
   byId("theme").textContent = dark ? "Light theme" : "Dark theme";
   // Only a canvas cannot follow the style sheet. All else stays as the reader left it.

@@ -3,10 +3,10 @@ package io.icebergexplorer.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icebergexplorer.explorer.Visit;
-import io.icebergexplorer.tools.Reports;
 import io.icebergexplorer.tools.Result;
 import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
+import io.icebergexplorer.tools.files.KeptFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,8 +63,10 @@ public final class TestPlugins {
 
     @Override
     public Output call(Input input, Visit visit) {
-      Reports.Saved saved = Reports.save(visit, "t", input.name());
-      return new Output(saved.path().orElse(saved.uri()));
+      KeptFiles.Saved saved =
+          KeptFiles.REPORT.save(
+              visit, "t", "html", draft -> Files.writeString(draft, input.name()));
+      return new Output(saved.place());
     }
   }
 

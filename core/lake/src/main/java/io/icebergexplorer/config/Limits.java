@@ -4,7 +4,12 @@ import com.google.common.math.LongMath;
 import io.icebergexplorer.text.ByteSizes;
 import java.time.Duration;
 
-/** What may be read without asking, what may never be read, and what a query may use. */
+/**
+ * What may be read without asking, what may never be read, and what a query may use.
+ *
+ * @param maxRows the rows of a result whose caller names no number
+ * @param mostRows the most that a caller may name; the same, if the config sets {@code max_rows}
+ */
 public record Limits(
     long askAboveBytes,
     long askAboveRequests,
@@ -14,11 +19,13 @@ public record Limits(
     long bytesPerDay,
     long metadataBytes,
     int maxRows,
+    int mostRows,
     Duration timeout,
     long memory,
     int workers,
     long spillBytes,
-    long cacheBytes) {
+    long cacheBytes,
+    long exportBytes) {
 
   /**
    * The resident size at which a worker is killed. DuckDB keeps its large structures within {@code
@@ -38,10 +45,12 @@ public record Limits(
         limits.size("bytes_per_day", 50 * ByteSizes.GIB, 0),
         limits.size("metadata_bytes", 512 * ByteSizes.MIB, 0),
         limits.count("max_rows", 100, 1),
+        limits.count("max_rows", 10_000, 1),
         Duration.ofSeconds(limits.count("timeout_seconds", 120, 1)),
         limits.size("memory", 2 * ByteSizes.GIB, 16 * ByteSizes.MIB),
         limits.count("workers", 4, 1),
         limits.size("spill_bytes", 10 * ByteSizes.GIB, 0),
-        limits.size("cache_bytes", 10 * ByteSizes.GIB, 0));
+        limits.size("cache_bytes", 10 * ByteSizes.GIB, 0),
+        limits.size("export_bytes", ByteSizes.GIB, 1));
   }
 }

@@ -57,11 +57,13 @@ class ConfigLoaderTest {
                 50L << 30,
                 512L << 20,
                 100,
+                10_000,
                 Duration.ofMinutes(2),
                 2L << 30,
                 4,
                 10L << 30,
-                10L << 30));
+                10L << 30,
+                1L << 30));
   }
 
   @Test
@@ -106,7 +108,7 @@ class ConfigLoaderTest {
         'state_dir': '../state', 'confirmation': 'client_prompt', 'time_zone': 'europe/paris',
         'rates': {'dollars_per_gib': 1.5, 'dollars_per_1000_requests': 2},
         'limits': {'ask_above_bytes': 0, 'ask_above_requests': 2, 'unasked_bytes_per_day': '3KB', 'refuse_above_bytes': '4 KiB',
-          'refuse_above_requests': 5, 'bytes_per_day': '1.5gb', 'metadata_bytes': 7e3, 'max_rows': 8, 'timeout_seconds': 9,
+          'refuse_above_requests': 5, 'bytes_per_day': '1.5gb', 'metadata_bytes': 7e3, 'max_rows': 8, 'export_bytes': 13, 'timeout_seconds': 9,
           'memory': '1TiB', 'workers': 3, 'spill_bytes': 11, 'cache_bytes': 12}
         """);
     assertThat(config.catalogs())
@@ -138,11 +140,13 @@ class ConfigLoaderTest {
                 1_500_000_000,
                 7000,
                 8,
+                8,
                 Duration.ofSeconds(9),
                 1L << 40,
                 3,
                 11,
-                12));
+                12,
+                13));
   }
 
   @Test

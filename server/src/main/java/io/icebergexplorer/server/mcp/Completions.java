@@ -1,5 +1,6 @@
 package io.icebergexplorer.server.mcp;
 
+import io.icebergexplorer.tools.files.KeptFiles;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncCompletionSpecification;
 import io.modelcontextprotocol.spec.McpSchema.CompleteReference;
@@ -22,7 +23,9 @@ record Completions(TableDirectory directory) {
     return Stream.<CompleteReference>concat(
             Prompts.WORKFLOWS.stream()
                 .map(workflow -> PromptReference.builder(workflow.name()).build()),
-            Stream.of(Resources.TABLE_TEMPLATE, Resources.REPORT_TEMPLATE)
+            Stream.concat(
+                    Stream.of(Resources.TABLE_TEMPLATE),
+                    Stream.of(KeptFiles.values()).map(FileResources::template))
                 .map(ResourceReference::new))
         .map(reference -> new AsyncCompletionSpecification(reference, this::complete))
         .toList();

@@ -60,6 +60,7 @@ public final class McpService implements AutoCloseable {
         .validateToolInputs(false)
         .tools(tools.all())
         .prompts(Prompts.all())
+        .resources(Apps.resources())
         .resourceTemplates(resources.templates())
         .completions(new Completions(directory).all())
         .build();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.tools.Page;
-import io.icebergexplorer.tools.Reports;
 import io.icebergexplorer.tools.toolbox.Toolbox;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
 import io.modelcontextprotocol.spec.McpSchema.ListResourcesResult;
@@ -17,32 +16,26 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
-/** Table schemas, and each caller's reports. */
+/** Table schemas, and each caller's files. */
 record Resources(Toolbox toolbox, Dispatcher dispatcher, TableDirectory directory) {
   private static final String TABLE_PREFIX = "iceberg://tables/";
   static final String TABLE_TEMPLATE = TABLE_PREFIX + "{" + Prompts.TABLE + "}";
-  static final String REPORT_TEMPLATE = Reports.URI_PREFIX + "{report}";
+
   private static final String JSON = "application/json";
-  private static final String HTML = "text/html";
 
   List<AsyncResourceTemplateSpecification> templates() {
-    return List.of(
+    AsyncResourceTemplateSpecification tables =
         template(
             ResourceTemplate.builder(TABLE_TEMPLATE, "table")
                 .description("A table's schema, layout and totals, as load_table gives them.")
                 .mimeType(JSON)
                 .build(),
-            this::table),
-        template(
-            ResourceTemplate.builder(REPORT_TEMPLATE, "report")
-                .description("An HTML report that table_report wrote for you.")
-                .mimeType(HTML)
-                .build(),
-            (request, uri) ->
-                dispatcher.visit(
-                    request, visit -> Reports.read(visit, after(Reports.URI_PREFIX, uri)))));
+            this::table);
+    return Stream.concat(Stream.of(tables), new FileResources(dispatcher).templates().stream())
+        .toList();
   }
 
   Mono<ListResourcesResult> list(RequestContext request, Optional<String> cursor) {

@@ -13,6 +13,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +56,11 @@ final class ToolHandlers {
             .description(definition.description())
             .outputSchema(map(definition.outputSchema()))
             .annotations(ToolAnnotations.builder().readOnlyHint(true).build());
-    return (definition.asksUser() ? tool.meta(Map.of(ASKS_USER, true)) : tool).build();
+    Map<String, Object> meta = new HashMap<>(Apps.metaOf(definition.name()));
+    if (definition.asksUser()) {
+      meta.put(ASKS_USER, true);
+    }
+    return (meta.isEmpty() ? tool : tool.meta(meta)).build();
   }
 
   private Mono<CallToolResult> call(McpAsyncServerExchange exchange, CallToolRequest request) {
@@ -64,15 +69,9 @@ final class ToolHandlers {
     RequestContext context = RequestContext.of(exchange);
     Caller caller = new McpCaller(exchange, dispatcher.calls());
     return dispatcher
-        .run(context, () -> toolbox.call(request.name(), arguments, caller, context.cancellation()))
-        // Some clients show the model only the text, others only the structured part.
-        .map(
-            result ->
-                CallToolResult.builder()
-                    .structuredContent(result)
-                    .addTextContent(result.toString())
-                    .isError(false)
-                    .build())
+        .run(
+            context, () -> toolbox.reply(request.name(), arguments, caller, context.cancellation()))
+        .map(ToolHandlers::success)
         .onErrorResume(
             failure ->
                 Mono.just(
@@ -80,6 +79,20 @@ final class ToolHandlers {
                         .addTextContent(ExplorerException.from(failure).text())
                         .isError(true)
                         .build()));
+  }
+
+  /** Some clients show the model only the text, others only the structured part. */
+  private static CallToolResult success(Toolbox.Reply reply) {
+    CallToolResult.Builder result =
+        CallToolResult.builder()
+            .structuredContent(reply.structured())
+            .addTextContent(reply.structured().toString())
+            .isError(false);
+    reply
+        .png()
+        .ifPresent(
+            png -> result.addContent(McpSchema.ImageContent.builder(png, "image/png").build()));
+    return result.build();
   }
 
   private static Map<String, Object> map(JsonNode schema) {

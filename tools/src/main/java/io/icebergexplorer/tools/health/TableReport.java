@@ -1,7 +1,5 @@
 package io.icebergexplorer.tools.health;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.icebergexplorer.error.Masking;
 import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.health.collect.CollectOptions;
@@ -11,13 +9,14 @@ import io.icebergexplorer.health.model.Overview;
 import io.icebergexplorer.health.report.HtmlReport;
 import io.icebergexplorer.text.ByteSizes;
 import io.icebergexplorer.tools.Description;
-import io.icebergexplorer.tools.Reports;
 import io.icebergexplorer.tools.Result;
 import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
+import io.icebergexplorer.tools.files.KeptFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.Optional;
 
 final class TableReport implements Tool<TableReport.Input, TableReport.Output> {
@@ -58,14 +57,19 @@ final class TableReport implements Tool<TableReport.Input, TableReport.Output> {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Reports.Saved saved = Reports.save(visit, artifact.table().name(), html.toString(UTF_8));
+    KeptFiles.Saved saved =
+        KeptFiles.REPORT.save(
+            visit,
+            artifact.table().name(),
+            "html",
+            draft -> Files.write(draft, html.toByteArray()));
     return new Output(
         "Wrote the report on "
             + artifact.table().name()
             + " ("
             + ByteSizes.format(html.size())
             + ") to "
-            + saved.path().orElse(saved.uri())
+            + saved.place()
             + ". "
             + Overview.verdict(artifact),
         saved.path(),

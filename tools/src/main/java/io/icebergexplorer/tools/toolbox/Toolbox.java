@@ -8,6 +8,7 @@ import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Nearest;
 import io.icebergexplorer.text.Words;
+import io.icebergexplorer.tools.Result;
 import io.icebergexplorer.tools.advice.AdviceTools;
 import io.icebergexplorer.tools.catalog.CatalogTools;
 import io.icebergexplorer.tools.health.HealthTools;
@@ -15,6 +16,7 @@ import io.icebergexplorer.tools.query.QueryTools;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The tools on offer, by name. */
@@ -56,10 +58,25 @@ public final class Toolbox {
 
   /** Returns the structured result. Throws nothing but {@link ExplorerException}. */
   public JsonNode call(String name, JsonNode arguments, Caller caller, Cancellation cancellation) {
+    return reply(name, arguments, caller, cancellation).structured();
+  }
+
+  /** A structured result, and its picture in Base64. */
+  public record Reply(JsonNode structured, Optional<String> png) {}
+
+  /** As {@link #call}, for a client that can show a picture. */
+  public Reply reply(String name, JsonNode arguments, Caller caller, Cancellation cancellation) {
     JsonTool tool = tool(name);
     JsonNode checked = Arguments.check(tool.definition(), arguments);
     return visits.run(
-        caller, cancellation, visit -> Redaction.apply(tool.handler().apply(checked, visit)));
+        caller,
+        cancellation,
+        visit -> {
+          Result result = tool.handler().apply(checked, visit);
+          return new Reply(
+              Redaction.apply(result),
+              result instanceof Illustrated shown ? shown.png() : Optional.empty());
+        });
   }
 
   private JsonTool tool(String name) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import io.icebergexplorer.error.RedactingGenerator;
 import io.icebergexplorer.health.model.Artifact;
 import io.icebergexplorer.text.Json;
+import io.icebergexplorer.viewer.ViewerPage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class HtmlReport {
   }
 
   private static void write(Contents contents, OutputStream out) throws IOException {
-    ViewerPage page = ViewerPage.assemble();
+    ViewerPage.Frame page = ViewerPage.REPORT.asFile();
     out.write(page.beforeData().getBytes(UTF_8));
     try (JsonGenerator json =
         new RedactingGenerator(
