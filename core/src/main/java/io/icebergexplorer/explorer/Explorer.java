@@ -29,7 +29,7 @@ public final class Explorer implements AutoCloseable {
     this.config = config;
     DiskCache cache =
         new DiskCache(config.stateDir().resolve("cache"), config.limits().cacheBytes());
-    this.catalogs = new Catalogs(config.catalogs(), cache);
+    this.catalogs = new Catalogs(config, cache);
     this.queries =
         new QueryService(
             config,

@@ -60,7 +60,7 @@ public final class Neighbours {
       List<TableName> names = tree.tables(lakehouse);
       found.addAll(
           Parallel.map(cancellation, names.stream().limit(MOST_TABLES).toList(), this::places));
-      if (tree.cut() || names.size() > MOST_TABLES) {
+      if (tree.cut() || lakehouse.hidesTables() || names.size() > MOST_TABLES) {
         found.add(Optional.empty());
       }
     } catch (ExplorerException e) {

@@ -53,6 +53,12 @@ public final class CatalogCheck {
   /** Tries the named table, or else the first one that has a snapshot. */
   public static List<StepResult> run(
       CatalogConfig config, Optional<String> table, Lakehouse lakehouse) {
+    if (config.isReachedAsCaller()) {
+      return List.of(
+          new StepResult.Skipped(
+              Step.SIGN_IN,
+              "auth_type token_exchange needs a person who has signed in; try list_tables from a client"));
+    }
     CatalogCheck check = new CatalogCheck(config, lakehouse);
     check
         .catalog(table.isPresent())

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.call.Call;
+import io.icebergexplorer.call.Caller;
+import io.icebergexplorer.config.AccessConfig;
+import io.icebergexplorer.config.Auth;
 import io.icebergexplorer.config.CatalogConfig;
+import io.icebergexplorer.config.Config;
 import io.icebergexplorer.storage.DataAccess;
 import io.icebergexplorer.storage.MetadataFileIO;
 import io.icebergexplorer.storage.Stores;
 import io.icebergexplorer.storage.TableStorage;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,25 +21,31 @@ import java.util.Optional;
 
 /** The configured catalogs, and what their calls share. */
 public final class Catalogs implements AutoCloseable {
-  private final Map<String, LakeCatalog> byAlias = new LinkedHashMap<>();
+  private final Map<String, CatalogConfig> byAlias = new LinkedHashMap<>();
+  private final Map<String, LakeCatalog> shared = new HashMap<>();
+  private final AccessConfig access;
   private final Stores stores = new Stores();
   private final Manifests.Memory manifests = new Manifests.Memory();
   private final DiskCache cache;
 
-  public Catalogs(List<CatalogConfig> configs, DiskCache cache) {
+  public Catalogs(Config settings, DiskCache cache) {
     this.cache = cache;
-    for (CatalogConfig config : configs) {
-      byAlias.put(
-          config.alias(),
-          config instanceof CatalogConfig.Rest rest
-              ? new RestLakeCatalog(rest)
-              : new MetadataFileCatalog((CatalogConfig.MetadataFiles) config, stores, cache));
+    this.access = settings.access();
+    for (CatalogConfig config : settings.catalogs()) {
+      byAlias.put(config.alias(), config);
+      if (!config.isReachedAsCaller()) {
+        shared.put(
+            config.alias(),
+            config instanceof CatalogConfig.Rest rest
+                ? new RestLakeCatalog(rest)
+                : new MetadataFileCatalog((CatalogConfig.MetadataFiles) config, stores, cache));
+      }
     }
   }
 
   /** The catalogs as one call sees them. */
   public Lakehouse open(Call call) {
-    return new Lakehouse(this, call);
+    return new Lakehouse(this, call, CallerAccess.of(access, call.caller()));
   }
 
   /** The way to read data files. Only the gate may hold it. */
@@ -44,7 +55,7 @@ public final class Catalogs implements AutoCloseable {
 
   @Override
   public void close() {
-    byAlias.values().forEach(LakeCatalog::close);
+    shared.values().forEach(LakeCatalog::close);
     stores.close();
   }
 
@@ -59,18 +70,41 @@ public final class Catalogs implements AutoCloseable {
     cache.makeRoom(0);
   }
 
-  LakeCatalog get(String alias) {
-    return requireNonNull(byAlias.get(alias));
+  /**
+   * New connections in a caller's name, by alias, for the catalogs that are reached so. Each call
+   * has its own, so that the identity provider is asked every time and what it revokes ends at
+   * once.
+   */
+  Map<String, LakeCatalog> connectAs(Caller caller) {
+    Map<String, LakeCatalog> own = new HashMap<>();
+    for (CatalogConfig config : byAlias.values()) {
+      if (config instanceof CatalogConfig.Rest rest
+          && rest.auth() instanceof Auth.TokenExchange auth) {
+        own.put(
+            rest.alias(),
+            new RestLakeCatalog(
+                rest, () -> new TokenExchange(rest, auth).sessionProperties(caller)));
+      }
+    }
+    return own;
   }
 
-  Optional<Relation> load(TableName name, History history, Call call) {
-    LakeCatalog catalog = get(name.catalog());
+  LakeCatalog shared(String alias) {
+    return requireNonNull(shared.get(alias));
+  }
+
+  Optional<Relation> load(
+      LakeCatalog catalog, TableName name, History history, Call call, CallerAccess access) {
     return catalog
         .table(name.identifier(), history, call)
         .<Relation>map(
             entry -> {
               TableSupport.check(name, entry.metadata());
-              String identity = name.catalog() + "/" + entry.metadata().uuid();
+              String identity =
+                  name.catalog()
+                      + "/"
+                      + entry.metadata().uuid()
+                      + (entry.cachedPerCaller() ? "/" + call.caller().name() : "");
               TableStorage storage =
                   new TableStorage(
                       name.toString(),
@@ -83,8 +117,17 @@ public final class Catalogs implements AutoCloseable {
                               .orElse(entry)
                               .access());
               return new LoadedTable(
-                  name, entry, storage, new MetadataFileIO(storage, cache, call), manifests);
+                  name,
+                  entry,
+                  new HiddenColumns(name, entry.metadata(), access),
+                  storage,
+                  new MetadataFileIO(storage, cache, call),
+                  manifests);
             })
-        .or(() -> catalog.view(name.identifier()).map(view -> new LoadedView(name, view)));
+        .or(
+            () ->
+                catalog
+                    .view(name.identifier())
+                    .map(view -> ViewAccess.checked(new LoadedView(name, view), access)));
   }
 }

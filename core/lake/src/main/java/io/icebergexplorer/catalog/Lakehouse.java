@@ -13,6 +13,7 @@ import io.icebergexplorer.text.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,15 +25,20 @@ import java.util.stream.Stream;
 
 /**
  * All catalogs, for one call. Each table is loaded afresh once per call, so that revoked access
- * also closes the cache. Names are matched exactly first, then without regard to case, as in SQL.
+ * also closes the cache. What the config's access rules keep from the caller is not there. Names
+ * are matched exactly first, then without regard to case, as in SQL.
  */
 public final class Lakehouse implements AutoCloseable {
 
   private final Catalogs catalogs;
   private final Call call;
+  private final CallerAccess access;
+  private final Map<String, LakeCatalog> ownCatalogs;
   private final Map<TableName, Relation> loaded = new ConcurrentHashMap<>();
 
-  Lakehouse(Catalogs catalogs, Call call) {
+  Lakehouse(Catalogs catalogs, Call call, CallerAccess access) {
+    this.access = access;
+    this.ownCatalogs = catalogs.connectAs(call.caller());
     this.catalogs = catalogs;
     this.call = call;
   }
@@ -183,7 +189,7 @@ public final class Lakehouse implements AutoCloseable {
 
   /** Loads a table for a list of many: with only so much history, and without keeping it. */
   public Relation glance(TableName name, History history) {
-    return Parallel.run(call.cancellation(), () -> catalogs.load(name, history, call))
+    return Parallel.run(call.cancellation(), () -> fetch(name, history))
         .orElseThrow(() -> gone(name));
   }
 
@@ -210,10 +216,70 @@ public final class Lakehouse implements AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Whether the caller may see less than the server can. A route that goes around this class must
+   * then refuse.
+   */
+  public boolean isLimited() {
+    return access.isLimited() || !ownCatalogs.isEmpty();
+  }
+
+  /** Whether the config may be keeping tables out of the listings. */
+  public boolean hidesTables() {
+    return access.hidesTables();
+  }
+
+  /** What this call has loaded so far. Keep it beside a result that outlives the call. */
+  public SourceTables sourceTables() {
+    return new SourceTables(
+        loaded.values().stream().map(SourceTables.Source::of).toList(), access.fingerprint());
+  }
+
+  /** Throws unless the caller could make a kept result again, by their own load of each table. */
+  public void checkStillVisible(SourceTables sources) {
+    List<Boolean> same =
+        Parallel.map(
+            call.cancellation(),
+            sources.tables(),
+            source ->
+                rootNamed(source.catalog())
+                    .flatMap(root -> find(root.withLevels(source.namespace()).table(source.name())))
+                    .map(SourceTables.Source::of)
+                    .equals(Optional.of(source)));
+    if (same.contains(false) || (isLimited() && !sources.access().equals(access.fingerprint()))) {
+      throw ErrorCode.NOT_FOUND.error(
+          "This is no longer available: a table that it was made from is gone, or your access has changed. Make it again.");
+    }
+  }
+
+  /** The failure, without the file paths that could hold values of a hidden column. */
+  public ExplorerException withoutHiddenValues(ExplorerException failure) {
+    return loaded.values().stream()
+            .anyMatch(
+                relation -> relation instanceof LoadedTable table && table.hidden().showInPaths())
+        ? failure.reworded(HiddenColumns::withoutPaths)
+        : failure;
+  }
+
   /** Counts what the call has cached against the cache's cap. */
   @Override
   public void close() {
+    ownCatalogs.values().forEach(LakeCatalog::close);
     catalogs.trimCache();
+  }
+
+  Lakehouse withoutAccessRules() {
+    return new Lakehouse(catalogs, call, CallerAccess.EVERYTHING);
+  }
+
+  private LakeCatalog catalog(String alias) {
+    LakeCatalog whole =
+        Objects.requireNonNullElseGet(ownCatalogs.get(alias), () -> catalogs.shared(alias));
+    return access.isLimited() ? new FilteredCatalog(alias, whole, access) : whole;
+  }
+
+  private Optional<Relation> fetch(TableName name, History history) {
+    return catalogs.load(catalog(name.catalog()), name, history, call, access);
   }
 
   private Optional<Relation> find(NamespaceName guess, String name) {
@@ -231,7 +297,7 @@ public final class Lakehouse implements AutoCloseable {
     return Optional.ofNullable(loaded.get(name))
         .or(
             () ->
-                Parallel.run(call.cancellation(), () -> catalogs.load(name, History.WHOLE, call))
+                Parallel.run(call.cancellation(), () -> fetch(name, History.WHOLE))
                     .map(fresh -> loaded.merge(name, fresh, (first, second) -> first)));
   }
 
@@ -307,6 +373,6 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   private <T> T ask(NamespaceName where, Function<LakeCatalog, T> request) {
-    return Parallel.run(call.cancellation(), () -> request.apply(catalogs.get(where.catalog())));
+    return Parallel.run(call.cancellation(), () -> request.apply(catalog(where.catalog())));
   }
 }

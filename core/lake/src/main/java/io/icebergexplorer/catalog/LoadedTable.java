@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
@@ -26,6 +27,7 @@ public final class LoadedTable implements Relation {
   private final MetadataFileIO io;
   private final Manifests manifests;
   private final TableEntry entry;
+  private final HiddenColumns hidden;
   private final Manifests.Memory memory;
   private final Supplier<NameMappings> mappings;
   private final Supplier<MetadataTrust> trust;
@@ -33,16 +35,18 @@ public final class LoadedTable implements Relation {
   LoadedTable(
       TableName name,
       TableEntry entry,
+      HiddenColumns hidden,
       TableStorage storage,
       MetadataFileIO io,
       Manifests.Memory memory) {
     this.entry = entry;
     this.memory = memory;
     this.name = name;
-    this.metadata = entry.metadata();
+    this.hidden = hidden;
+    this.metadata = ShownMetadata.of(name, entry.metadata(), hidden);
     this.storage = storage;
     this.io = io;
-    this.manifests = new Manifests(name, metadata, storage, io, memory);
+    this.manifests = new Manifests(name, entry.metadata(), storage, io, memory);
     this.mappings = Suppliers.memoize(() -> new NameMappings(entry.metadata()));
     this.trust = Suppliers.memoize(() -> new MetadataTrust(entry.metadata(), mappings.get()));
   }
@@ -52,8 +56,18 @@ public final class LoadedTable implements Relation {
     return name;
   }
 
+  /** Without the columns that are hidden from the caller. */
   public TableMetadata metadata() {
     return metadata;
+  }
+
+  public HiddenColumns hidden() {
+    return hidden;
+  }
+
+  /** With the hidden columns, by which equality deletes may find their rows. Never to be shown. */
+  public List<Schema> recordedSchemas() {
+    return entry.metadata().schemas();
   }
 
   /** When each entry of the snapshot log was made, by its writer's clock. */
@@ -69,7 +83,7 @@ public final class LoadedTable implements Relation {
     return trust.get();
   }
 
-  /** The spec with the types of its sources, also of those that have been dropped. */
+  /** The spec with the types of its sources, also of those that are dropped or hidden. */
   public PartitionSpec spec(int id) {
     return manifests.spec(id);
   }
@@ -108,7 +122,7 @@ public final class LoadedTable implements Relation {
     }
     Set<Long> earlier = Set.copyOf(SnapshotUtil.ancestorIds(snapshot, metadata::snapshot));
     ObjectNode json =
-        (ObjectNode) JsonUtil.parse(TableMetadataParser.toJson(metadata), node -> node);
+        (ObjectNode) JsonUtil.parse(TableMetadataParser.toJson(entry.metadata()), node -> node);
     json.put("current-snapshot-id", snapshot.snapshotId()).remove(List.of("refs", "snapshot-log"));
     json.withArrayProperty("snapshots")
         .removeIf(each -> !earlier.contains(each.path("snapshot-id").asLong()));
@@ -118,7 +132,9 @@ public final class LoadedTable implements Relation {
             MetadataJson.parse(metadata.metadataFileLocation(), json),
             entry.access(),
             entry.planner(),
-            entry.restricted()),
+            entry.restricted(),
+            entry.cachedPerCaller()),
+        hidden,
         storage,
         io,
         memory);

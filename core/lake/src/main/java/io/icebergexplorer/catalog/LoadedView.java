@@ -1,5 +1,7 @@
 package io.icebergexplorer.catalog;
 
+import io.icebergexplorer.error.ErrorCode;
+import io.icebergexplorer.error.ExplorerException;
 import java.util.List;
 import org.apache.iceberg.view.SQLViewRepresentation;
 import org.apache.iceberg.view.ViewMetadata;
@@ -12,5 +14,10 @@ public record LoadedView(TableName name, ViewMetadata metadata) implements Relat
         .filter(SQLViewRepresentation.class::isInstance)
         .map(SQLViewRepresentation.class::cast)
         .toList();
+  }
+
+  public ExplorerException readsHiddenColumn() {
+    return ErrorCode.FORBIDDEN.error(
+        "View " + name + " may read a column that is hidden from you. Query its tables instead.");
   }
 }

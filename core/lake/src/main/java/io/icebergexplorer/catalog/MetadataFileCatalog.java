@@ -123,7 +123,7 @@ final class MetadataFileCatalog implements LakeCatalog {
       throw TableSupport.unreadable(name, e);
     }
     return new TableEntry(
-        table, access(relocations(file, table.metadata())), Optional.empty(), false);
+        table, access(relocations(file, table.metadata())), Optional.empty(), false, false);
   }
 
   private static InputStream unpacked(byte[] content) throws IOException {

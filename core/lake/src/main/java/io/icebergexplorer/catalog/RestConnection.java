@@ -7,6 +7,7 @@ import io.icebergexplorer.config.CatalogConfig;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.NetworkFaults;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,10 +28,15 @@ import org.jspecify.annotations.Nullable;
 final class RestConnection implements AutoCloseable {
   private final CatalogConfig.Rest config;
   private final RestErrors errors;
+  private final Supplier<Map<String, String>> properties;
   private final Duration silence;
   private @Nullable CompletableFuture<RestSession> session;
 
-  RestConnection(CatalogConfig.Rest config) {
+  /**
+   * @param properties gives those of a new session, and may sign in to do so
+   */
+  RestConnection(CatalogConfig.Rest config, Supplier<Map<String, String>> properties) {
+    this.properties = properties;
     this.config = config;
     this.errors = new RestErrors(config);
     this.silence = RestProperties.silence(config);
@@ -88,7 +94,7 @@ final class RestConnection implements AutoCloseable {
               () ->
                   within(
                       silence.plusSeconds(2),
-                      () -> RestSession.open(config.alias(), RestProperties.of(config))));
+                      () -> RestSession.open(config.alias(), properties.get())));
     }
     return session;
   }

@@ -184,6 +184,9 @@ final class RestErrors {
     if (auth instanceof Auth.OAuth2) {
       return "Check oauth2_client_id, oauth2_client_secret, oauth2_scope and oauth2_server_uri.";
     }
+    if (auth instanceof Auth.TokenExchange) {
+      return "It does not accept the token that was issued in your name. The server's owner must check oauth2_audience and oauth2_scope.";
+    }
     if (auth instanceof Auth.SigV4) {
       return "Check aws_region, sigv4_signing_name and your AWS keys (AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY).";
     }

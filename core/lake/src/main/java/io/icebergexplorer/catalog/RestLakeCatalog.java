@@ -37,8 +37,12 @@ final class RestLakeCatalog implements LakeCatalog {
   private final RestConnection connection;
 
   RestLakeCatalog(CatalogConfig.Rest config) {
+    this(config, () -> RestProperties.of(config));
+  }
+
+  RestLakeCatalog(CatalogConfig.Rest config, Supplier<Map<String, String>> sessionProperties) {
     this.config = config;
-    this.connection = new RestConnection(config);
+    this.connection = new RestConnection(config, sessionProperties);
   }
 
   @Override
@@ -151,7 +155,12 @@ final class RestLakeCatalog implements LakeCatalog {
       headers.putAll(RestProperties.tableToken(loaded));
       planner = Optional.of(new ServerPlanner(connection, table, headers));
     }
-    return new TableEntry(loaded.table(), access, planner, loaded.restricted());
+    return new TableEntry(
+        loaded.table(),
+        access,
+        planner,
+        loaded.restricted(),
+        config.isReachedAsCaller() && !RestProperties.hasStorageKeys(config, loaded));
   }
 
   private static List<Namespace> children(RestSession rest, Namespace parent) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.rest.credentials.Credential;
 import org.apache.iceberg.rest.responses.ConfigResponse;
@@ -100,6 +101,10 @@ final class RestProperties {
   static Map<String, String> storage(
       CatalogConfig.Rest config, Map<String, String> catalog, Map<String, String> table) {
     Map<String, String> properties = new HashMap<>(catalog);
+    if (config.isReachedAsCaller()) {
+      // It is new in each call, and would keep storage clients from being used again.
+      properties.remove("token");
+    }
     if (!config.properties().containsKey(AwsIdentity.PROVIDER)) {
       // Storage has an identity of its own.
       properties.keySet().removeIf(key -> key.startsWith(AwsIdentity.PROVIDER));
@@ -115,6 +120,14 @@ final class RestProperties {
         .or(config::likelyRegion)
         .ifPresent(region -> properties.putIfAbsent("client.region", region));
     return properties;
+  }
+
+  /** Whether a load brought keys to storage, or the config has some. */
+  static boolean hasStorageKeys(CatalogConfig.Rest config, TableReply table) {
+    return !table.credentials().isEmpty()
+        || Stream.of(table.config(), config.properties())
+            .flatMap(properties -> properties.keySet().stream())
+            .anyMatch(key -> key.matches("(s3|gcs|adls)\\..*") && Secrets.isSecretKey(key));
   }
 
   /** What the user says of where storage is. A catalog in a container knows only its own view. */
@@ -139,7 +152,7 @@ final class RestProperties {
                     && !FOR_THE_USER_ALONE.matcher(property.getKey()).matches()));
   }
 
-  private static Map<String, String> signIn(Auth auth) {
+  static Map<String, String> signIn(Auth auth) {
     if (auth instanceof Auth.Bearer bearer) {
       // Or a token near its expiry would be sent to the token endpoint.
       return Map.of(

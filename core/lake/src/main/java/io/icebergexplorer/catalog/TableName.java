@@ -2,6 +2,7 @@ package io.icebergexplorer.catalog;
 
 import io.icebergexplorer.text.Sql;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -11,6 +12,11 @@ import org.apache.iceberg.catalog.TableIdentifier;
  * @param showsCatalog whether the alias is needed to tell it from a table of another catalog
  */
 public record TableName(String catalog, List<String> namespace, String name, boolean showsCatalog) {
+  /** The namespace's levels, and then the name. */
+  List<String> path() {
+    return Stream.concat(namespace.stream(), Stream.of(name)).toList();
+  }
+
   TableIdentifier identifier() {
     return TableIdentifier.of(Namespace.of(namespace.toArray(String[]::new)), name);
   }

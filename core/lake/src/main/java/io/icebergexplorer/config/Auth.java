@@ -19,6 +19,16 @@ public sealed interface Auth {
       Optional<URI> serverUri)
       implements Auth {}
 
+  /** Each caller's own token, which their identity provider gives in exchange for their sign-in. */
+  record TokenExchange(
+      URI serverUri,
+      String clientId,
+      String clientSecret,
+      Optional<String> audience,
+      Optional<String> scope,
+      Optional<HttpProxy> proxy)
+      implements Auth {}
+
   /** A user name and password in every request. */
   record Basic(String username, String password) implements Auth {}
 

@@ -14,6 +14,11 @@ public sealed interface CatalogConfig {
   /** Passed to Iceberg as they are. */
   Map<String, String> properties();
 
+  /** Whether it is reached as the person who calls, and not with one identity for all. */
+  default boolean isReachedAsCaller() {
+    return this instanceof Rest rest && rest.auth() instanceof Auth.TokenExchange;
+  }
+
   /**
    * A catalog behind Iceberg's REST protocol.
    *

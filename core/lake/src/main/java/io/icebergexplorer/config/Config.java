@@ -21,7 +21,8 @@ public record Config(
     HealthConfig health,
     AdviceConfig advice,
     ServerConfig server,
-    EnginesConfig engines) {
+    EnginesConfig engines,
+    AccessConfig access) {
 
   /** How the person is asked when the client cannot show the server's own question. */
   public enum Confirmation {

@@ -86,7 +86,8 @@ public final class ConfigLoader {
             ServerConfig.read(root, folder),
             EnginesConfig.read(
                 root,
-                allCatalogs ? catalogs.stream().map(CatalogConfig::alias).toList() : List.of()));
+                allCatalogs ? catalogs.stream().map(CatalogConfig::alias).toList() : List.of()),
+            AccessConfig.read(root.object("access")));
     finish(root, file.toString());
     return config;
   }

@@ -19,4 +19,11 @@ public final class Hosts {
   public static boolean isLoopback(URI uri) {
     return of(uri).matches("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
   }
+
+  /**
+   * Whether what is sent there is kept from the network: by TLS, or by never leaving the machine.
+   */
+  public static boolean isPrivateChannel(URI uri) {
+    return "https".equalsIgnoreCase(uri.getScheme()) || isLoopback(uri);
+  }
 }

@@ -8,11 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Reads the address and the sign-in of a REST catalog. */
 final class RestConfigReader {
   private enum AuthType {
     OAUTH2,
+    TOKEN_EXCHANGE,
     BEARER,
     SIGV4,
     BASIC,
@@ -32,6 +34,10 @@ final class RestConfigReader {
   }
 
   private static final URI NOWHERE = URI.create("");
+
+  private static final Pattern SHARED_SIGN_IN =
+      Pattern.compile(
+          "(?i)token|credential|rest\\.auth\\..*|rest\\.sigv4-enabled|header\\.authorization");
 
   private final ConfigObject json;
 
@@ -65,6 +71,15 @@ final class RestConfigReader {
           "catalog_uri",
           "is missing: give the REST catalog's address, or list metadata files under tables");
     }
+    if (auth instanceof Auth.TokenExchange) {
+      properties.keySet().stream()
+          .filter(SHARED_SIGN_IN.asMatchPredicate())
+          .forEach(
+              key ->
+                  json.problem(
+                      "properties." + key,
+                      "would sign everyone in alike: remove it, or choose another auth_type"));
+    }
     Map<String, String> all = new LinkedHashMap<>(properties);
     if (!uri.equals(NOWHERE) && !all.containsKey("rest.client.proxy.hostname")) {
       HttpProxy.to(uri, json.environment()).ifPresent(proxy -> all.putAll(proxy.restProperties()));
@@ -89,6 +104,7 @@ final class RestConfigReader {
               json.secret("password", "auth_type basic needs it"));
       case SIGV4 -> sigV4(uri, warehouse, endpoint);
       case OAUTH2 -> oauth2(uri);
+      case TOKEN_EXCHANGE -> tokenExchange();
     };
   }
 
@@ -138,6 +154,26 @@ final class RestConfigReader {
         json.secret("oauth2_client_secret", why),
         scope,
         json.url("oauth2_server_uri"));
+  }
+
+  private Auth tokenExchange() {
+    String why = "auth_type token_exchange needs it";
+    Optional<URI> server = json.url("oauth2_server_uri");
+    if (!json.has("oauth2_server_uri")) {
+      json.problem(
+          "oauth2_server_uri",
+          "is missing: give the token endpoint of the identity provider in http.oidc");
+    } else if (server.filter(uri -> !Hosts.isPrivateChannel(uri)).isPresent()) {
+      json.problem(
+          "oauth2_server_uri", "must start with https://, since people's tokens are sent there");
+    }
+    return new Auth.TokenExchange(
+        server.orElse(NOWHERE),
+        json.required("oauth2_client_id", why),
+        json.secret("oauth2_client_secret", why),
+        json.text("oauth2_audience"),
+        json.text("oauth2_scope"),
+        server.flatMap(uri -> HttpProxy.to(uri, json.environment())));
   }
 
   private Auth horizon() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icebergexplorer.text.Words;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,6 +79,11 @@ public final class ExplorerException extends RuntimeException {
     return message == null || message.isBlank()
         ? root.getClass().getSimpleName()
         : Words.shorten(Words.clause(message), 300);
+  }
+
+  /** The same failure in other words. */
+  public ExplorerException reworded(UnaryOperator<String> change) {
+    return new ExplorerException(code, origin, change.apply(getMessage()), getCause());
   }
 
   public ErrorCode code() {

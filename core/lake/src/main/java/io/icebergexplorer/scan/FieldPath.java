@@ -31,7 +31,7 @@ public record FieldPath(Schema schema, List<NestedField> fields) {
   }
 
   public static FieldPath of(LoadedTable table, int id) {
-    return table.metadata().schemas().stream()
+    return table.recordedSchemas().stream()
         .sorted(Comparator.comparingInt(Schema::schemaId).reversed())
         .flatMap(
             schema ->

@@ -107,8 +107,7 @@ class DeleteIndexTest {
 
   private static List<Set<String>> applying(String name, DataFile... files) {
     Config config = new ConfigLoader(Map.of()).load(lake.config());
-    try (Catalogs catalogs =
-            new Catalogs(config.catalogs(), new DiskCache(config.stateDir(), 1 << 24));
+    try (Catalogs catalogs = new Catalogs(config, new DiskCache(config.stateDir(), 1 << 24));
         Call call = new Call(new Caller() {}, new Cancellation(), config.limits())) {
       TableVersion version = TableVersion.of(catalogs.open(call).table("t." + name), At.CURRENT);
       Manifests manifests = version.table().manifests();

@@ -240,6 +240,9 @@ public final class Queries {
 
   /** Lists up to about so many files under a table's location. That passes the gate too. */
   public FolderListing list(LoadedTable table, long mostFiles) {
+    if (lakehouse.hidesTables()) {
+      throw ErrorCode.FORBIDDEN.error("it may hold files of tables that are hidden from you");
+    }
     return withoutSql(
         "List the files under the location of " + table.name(),
         account -> GatedListing.of(table, mostFiles, account, call.cancellation()));
@@ -306,6 +309,7 @@ public final class Queries {
   /** What to tell of the other engines after a refusal. Each sentence starts with a space. */
   public String otherEngines() {
     return service.engines().stream()
+        .filter(engine -> !lakehouse.isLimited())
         .flatMap(engine -> engine.offerAfterRefusal().stream())
         .map(sentence -> " " + sentence)
         .collect(joining());

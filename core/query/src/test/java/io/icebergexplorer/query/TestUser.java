@@ -40,7 +40,7 @@ public final class TestUser implements AutoCloseable {
     config = new ConfigLoader(Map.of()).load(file);
     DiskCache cache =
         new DiskCache(config.stateDir().resolve("cache"), config.limits().cacheBytes());
-    catalogs = new Catalogs(config.catalogs(), cache);
+    catalogs = new Catalogs(config, cache);
     service =
         new QueryService(
             config, catalogs.dataAccess(), new EmbeddedEngine(config, cache), List.of());

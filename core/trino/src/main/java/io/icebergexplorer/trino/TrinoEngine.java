@@ -7,6 +7,7 @@ import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.config.EngineLimits;
 import io.icebergexplorer.config.TrinoConfig;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.engine.Engine;
 import io.icebergexplorer.query.engine.PricedQuery;
 import io.icebergexplorer.query.engine.QueryContext;
@@ -57,6 +58,11 @@ public final class TrinoEngine implements Engine {
 
   @Override
   public PricedQuery price(QuerySpec spec, QueryContext context) {
+    // Trino runs under one identity, and even its plans and errors tell of tables and columns.
+    if (context.lakehouse().isLimited()) {
+      throw ErrorCode.FORBIDDEN.error(
+          "Trino cannot apply the limits on what you may see, so nothing is sent to it. Leave engine out.");
+    }
     Duration timeout = trino.limits().timeout();
     context
         .call()

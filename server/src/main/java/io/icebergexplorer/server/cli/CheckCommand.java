@@ -1,7 +1,9 @@
 package io.icebergexplorer.server.cli;
 
+import io.icebergexplorer.catalog.AccessCheck;
 import io.icebergexplorer.catalog.CatalogCheck;
 import io.icebergexplorer.catalog.Lakehouse;
+import io.icebergexplorer.config.AccessPattern;
 import io.icebergexplorer.config.CatalogConfig;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ExplorerException;
@@ -61,6 +63,7 @@ final class CheckCommand extends Subcommand {
           passed &= !(outcome instanceof CatalogCheck.StepResult.Failed);
         }
       }
+      passed &= checkAccess(connection, shell);
       return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
   }
@@ -73,6 +76,42 @@ final class CheckCommand extends Subcommand {
       print(shell, "FAIL", "ledger", e.text());
       return false;
     }
+  }
+
+  private static boolean checkAccess(Connection connection, Shell shell) {
+    AccessCheck.Outcome outcome =
+        connection.visit(
+            shell, visit -> AccessCheck.run(visit.config().access(), visit.lakehouse()));
+    if (outcome.patterns() > 0) {
+      shell.out().println("\nAccess rules");
+      if (outcome.unmatched().isEmpty()) {
+        print(
+            shell,
+            "ok",
+            "access",
+            Words.count(outcome.patterns(), "pattern") + ", each with a match");
+      }
+    }
+    for (AccessPattern pattern : outcome.unmatched()) {
+      String entry = pattern.written() + " in " + pattern.key();
+      outcome
+          .unsearched()
+          .ifPresentOrElse(
+              why ->
+                  print(
+                      shell,
+                      "skip",
+                      "access",
+                      entry + " matches nothing that could be searched, but " + why),
+              () ->
+                  print(
+                      shell,
+                      "FAIL",
+                      "access",
+                      entry
+                          + " matches nothing. Correct or remove it; all of a namespace is written namespace.*"));
+    }
+    return outcome.unmatched().isEmpty() || outcome.unsearched().isPresent();
   }
 
   /** All of them, or the one that holds the named table. */

@@ -101,7 +101,8 @@ final class CopiedMetadata {
         settings.health(),
         settings.advice(),
         settings.server(),
-        settings.engines());
+        settings.engines(),
+        settings.access());
   }
 
   private static Path newestIn(Path folder) throws IOException {

@@ -46,6 +46,7 @@ record OneCatalog(ConfigSource source, String alias) implements ConfigSource {
         config.health(),
         config.advice(),
         config.server(),
-        config.engines());
+        config.engines(),
+        config.access());
   }
 }

@@ -130,6 +130,16 @@ final class OptimizePlan implements Tool<OptimizePlan.Input, OptimizePlan.Output
         != 1) {
       throw ErrorCode.INVALID_ARGUMENT.error("Give exactly one of table, namespace and artifact.");
     }
+    if (visit.lakehouse().isLimited()
+        && (input.artifact().isPresent()
+            || input
+                .workload()
+                .flatMap(WorkloadInput::files)
+                .filter(files -> !files.isEmpty())
+                .isPresent())) {
+      throw ErrorCode.FORBIDDEN.error(
+          "A file may tell of tables and columns that are hidden from you, so none is read. Name a table, and paste its workload as workload.text.");
+    }
     boolean verify = input.verify().orElse(false);
     boolean sample = input.sample().orElse(false);
     if ((verify || sample) && input.table().isEmpty()) {

@@ -1,6 +1,7 @@
 package io.icebergexplorer.tools.catalog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.tools.Description;
 import java.time.Instant;
@@ -53,11 +54,11 @@ record TableFacts(
     return new TableFacts(
         metadata.formatVersion(),
         version.snapshot().map(snapshot -> String.valueOf(snapshot.snapshotId())),
-        partitioning(metadata.spec()),
+        partitioning(version.table(), metadata.defaultSpecId()),
         metadata.specs().stream()
             .filter(spec -> spec.specId() != metadata.defaultSpecId())
             .limit(MOST_SPECS)
-            .map(spec -> partitioning(version.table().spec(spec.specId())))
+            .map(spec -> partitioning(version.table(), spec.specId()))
             .toList(),
         metadata.sortOrder().fields().stream()
             .map(
@@ -98,10 +99,15 @@ record TableFacts(
         Optional.ofNullable(ref.minSnapshotsToKeep()));
   }
 
-  private static List<String> partitioning(PartitionSpec spec) {
+  private static List<String> partitioning(LoadedTable table, int specId) {
+    PartitionSpec spec = table.spec(specId);
     return spec.fields().stream()
         .filter(field -> !field.transform().isVoid())
-        .map(field -> term(field.transform(), spec.schema(), field.sourceId()))
+        .map(
+            field ->
+                table.hidden().contains(field.sourceId())
+                    ? "(a hidden column)"
+                    : term(field.transform(), spec.schema(), field.sourceId()))
         .toList();
   }
 

@@ -33,7 +33,7 @@ public final class Visits {
             () -> {
               try (Visit visit = explorer.get().visit(caller, cancellation)) {
                 cancellation.check();
-                return work.apply(visit);
+                return withoutHiddenValues(work, visit);
               }
             });
     Cancellation.Scope scope =
@@ -46,6 +46,14 @@ public final class Visits {
     } catch (CancellationException | CompletionException e) {
       cancellation.check();
       throw ExplorerException.from(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private static <T> T withoutHiddenValues(Function<Visit, T> work, Visit visit) {
+    try {
+      return work.apply(visit);
+    } catch (RuntimeException e) {
+      throw visit.lakehouse().withoutHiddenValues(ExplorerException.from(e));
     }
   }
 }

@@ -66,8 +66,7 @@ class SimulatorTest {
               .toList(),
           List.of());
       Config config = new ConfigLoader(Map.of()).load(lake.config());
-      try (Catalogs catalogs =
-              new Catalogs(config.catalogs(), new DiskCache(config.stateDir(), 1 << 24));
+      try (Catalogs catalogs = new Catalogs(config, new DiskCache(config.stateDir(), 1 << 24));
           Call call = new Call(new Caller() {}, new Cancellation(), config.limits())) {
         artifact =
             Collector.collect(

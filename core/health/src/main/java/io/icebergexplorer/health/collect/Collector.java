@@ -81,6 +81,7 @@ public final class Collector {
 
   public static Artifact collect(
       LoadedTable table, CollectOptions options, HealthConfig thresholds, Call call) {
+    table.hidden().checkLayout();
     return new Collector(table, options, thresholds, call).collect();
   }
 

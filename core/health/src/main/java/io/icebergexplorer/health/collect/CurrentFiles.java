@@ -122,7 +122,7 @@ record CurrentFiles(
               dataFiles,
               options.amplificationDetail());
       FileSample sample = new FileSample();
-      DroppedColumnSizes dropped = new DroppedColumnSizes(table.metadata());
+      DroppedColumnSizes dropped = new DroppedColumnSizes(table);
       List<Optional<List<Named>>> dataParts =
           walk.map(
               dataManifests,

@@ -1,6 +1,8 @@
 package io.icebergexplorer.health.collect;
 
 import com.google.common.collect.Lists;
+import io.icebergexplorer.catalog.HiddenColumns;
+import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.health.model.Measures;
 import io.icebergexplorer.health.survey.Ratios;
 import io.icebergexplorer.text.Words;
@@ -17,14 +19,16 @@ final class DroppedColumnSizes {
   private static final int MOST_NAMES = 5;
 
   private final TableMetadata metadata;
+  private final HiddenColumns hidden;
   private final boolean anyDropped;
   private final Map<Integer, Long> bytesById = new HashMap<>();
   private long dataBytes;
   private long files;
   private long lastSequenceNumber;
 
-  DroppedColumnSizes(TableMetadata metadata) {
-    this.metadata = metadata;
+  DroppedColumnSizes(LoadedTable table) {
+    this.metadata = table.metadata();
+    this.hidden = table.hidden();
     this.anyDropped = metadata.schema().idToName().size() < metadata.lastColumnId();
   }
 
@@ -67,7 +71,10 @@ final class DroppedColumnSizes {
 
   /** Higher ids are those of row lineage, which files hold and no schema has. */
   private boolean isDropped(int id) {
-    return id > 0 && id <= metadata.lastColumnId() && metadata.schema().findField(id) == null;
+    return id > 0
+        && id <= metadata.lastColumnId()
+        && metadata.schema().findField(id) == null
+        && !hidden.contains(id);
   }
 
   private String name(int id) {

@@ -24,6 +24,7 @@ public final class PartitionKeys {
   private final Map<Partition, PartitionKey> keys = new ConcurrentHashMap<>();
 
   public PartitionKeys(LoadedTable table) {
+    table.hidden().checkPaths();
     this.table = table;
   }
 

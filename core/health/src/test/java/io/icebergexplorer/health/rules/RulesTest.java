@@ -446,8 +446,7 @@ class RulesTest {
     Config config =
         new ConfigLoader(Map.of())
             .load(DemoCatalog.config(server.uri(), folder, "\"health\": {" + thresholds + "}"));
-    try (Catalogs catalogs =
-            new Catalogs(config.catalogs(), new DiskCache(folder.resolve("cache"), 1 << 26));
+    try (Catalogs catalogs = new Catalogs(config, new DiskCache(folder.resolve("cache"), 1 << 26));
         Call call = new Call(new Caller() {}, new Cancellation(), config.limits())) {
       return Collector.collect(
           catalogs.open(call).table("t." + table), CollectOptions.PROFILE, config.health(), call);

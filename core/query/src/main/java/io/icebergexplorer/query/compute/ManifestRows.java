@@ -78,12 +78,12 @@ final class ManifestRows {
       case "partition" -> partition(file, column.type().asStructType());
       case "record_count" -> file.recordCount();
       case "file_size_in_bytes" -> file.fileSizeInBytes();
-      case "column_sizes" -> file.columnSizes();
-      case "value_counts" -> file.valueCounts();
-      case "null_value_counts" -> file.nullValueCounts();
-      case "nan_value_counts" -> file.nanValueCounts();
-      case "lower_bounds" -> file.lowerBounds();
-      case "upper_bounds" -> file.upperBounds();
+      case "column_sizes" -> shown(file, file.columnSizes());
+      case "value_counts" -> shown(file, file.valueCounts());
+      case "null_value_counts" -> shown(file, file.nullValueCounts());
+      case "nan_value_counts" -> shown(file, file.nanValueCounts());
+      case "lower_bounds" -> shown(file, file.lowerBounds());
+      case "upper_bounds" -> shown(file, file.upperBounds());
       case "key_metadata" -> file.keyMetadata();
       case "split_offsets" -> file.splitOffsets();
       case "equality_ids" -> file.equalityFieldIds();
@@ -122,14 +122,19 @@ final class ManifestRows {
                 : null);
   }
 
-  private static @Nullable Object metric(ContentFile<?> file, NestedField column, String name) {
+  private <T> @Nullable Map<Integer, T> shown(
+      ContentFile<?> file, @Nullable Map<Integer, T> statistic) {
+    return table.hidden().shown(statistic, table.trust().statisticsHold(file));
+  }
+
+  private @Nullable Object metric(ContentFile<?> file, NestedField column, String name) {
     return switch (name) {
-      case "column_size" -> of(file.columnSizes(), column);
-      case "value_count" -> of(file.valueCounts(), column);
-      case "null_value_count" -> of(file.nullValueCounts(), column);
-      case "nan_value_count" -> of(file.nanValueCounts(), column);
-      case "lower_bound" -> bound(of(file.lowerBounds(), column), column.type());
-      case "upper_bound" -> bound(of(file.upperBounds(), column), column.type());
+      case "column_size" -> of(shown(file, file.columnSizes()), column);
+      case "value_count" -> of(shown(file, file.valueCounts()), column);
+      case "null_value_count" -> of(shown(file, file.nullValueCounts()), column);
+      case "nan_value_count" -> of(shown(file, file.nanValueCounts()), column);
+      case "lower_bound" -> bound(of(shown(file, file.lowerBounds()), column), column.type());
+      case "upper_bound" -> bound(of(shown(file, file.upperBounds()), column), column.type());
       default -> throw new IllegalStateException("unknown metric " + name);
     };
   }

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +43,9 @@ final class NameBinder {
   private static final Pattern ENGINE_TABLE =
       Pattern.compile(
           "(?is)(system|temp|memory|main|pg_catalog|information_schema)\\..*|(duckdb|sqlite|pg|pragma)_[^.]*");
+
+  private static final Set<MetadataTableType> WITH_PARTITION_VALUES =
+      Set.of(MetadataTableType.FILES, MetadataTableType.MANIFESTS, MetadataTableType.PARTITIONS);
 
   private final Session session;
   private final SqlParser parser;
@@ -148,6 +152,9 @@ final class NameBinder {
             ? TableVersion.of(table, at(reference.path("at_clause")))
             : pins.get(sources.size()).restore(table);
     Optional<MetadataTableType> metadataTable = metadataTable(reference, table);
+    if (metadataTable.filter(WITH_PARTITION_VALUES::contains).isPresent()) {
+      table.hidden().checkPaths();
+    }
     Schema schema =
         metadataTable
             .map(
@@ -176,7 +183,10 @@ final class NameBinder {
               .formatted(MOST_VIEW_DEPTH, view.name()));
     }
     ObjectNode definition = ViewDefinition.parse(view, parser);
+    ObjectNode written = definition.deepCopy();
+    int first = sources.size();
     bind(definition, path -> ViewDefinition.qualify(view, path, lakehouse), depth + 1);
+    ViewDefinition.checkNeedsNoHiddenColumn(view, written, sources.subList(first, sources.size()));
     Syntax.replaceWithSubquery(
         reference, ViewDefinition.withDeclaredColumns(view, definition, parser));
   }

@@ -84,6 +84,9 @@ final class RowColumnNames {
       RowColumn column, Source source, List<JsonNode> from, JsonNode select) {
     String name = column.field().name();
     int version = source.table().metadata().formatVersion();
+    if (column == RowColumn.FILE) {
+      source.table().hidden().checkPaths();
+    }
     if (column.isLineage() && version < RowColumn.LINEAGE_VERSION) {
       throw ErrorCode.INVALID_SQL.error(
           "Table %s has format version %s, and %s comes with version %s. Use a key column, or _file and _pos."

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.icebergexplorer.catalog.HiddenColumns;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.catalog.LoadedView;
 import io.icebergexplorer.error.ErrorCode;
@@ -126,6 +127,28 @@ final class ViewDefinition {
     }
     name.addAll(path.subList(ownCatalog ? 1 : 0, path.size()));
     return name;
+  }
+
+  /**
+   * Without a column, a star or a list of aliases would shift, and a name might find another
+   * column.
+   */
+  static void checkNeedsNoHiddenColumn(
+      LoadedView view, ObjectNode definition, List<Source> sources) {
+    List<HiddenColumns> hidden =
+        sources.stream()
+            .map(source -> source.table().hidden())
+            .filter(columns -> !columns.isEmpty())
+            .toList();
+    for (ObjectNode node : hidden.isEmpty() ? List.<ObjectNode>of() : Syntax.objects(definition)) {
+      String names = node.path("column_names") + " " + node.path("using_columns");
+      if (Set.of("STAR", "POSITIONAL_REFERENCE").contains(Syntax.kind(node))
+          || node.path("ref_type").asText().equals("NATURAL")
+          || (Syntax.type(node).equals("BASE_TABLE") && !node.path("column_name_alias").isEmpty())
+          || hidden.stream().anyMatch(columns -> columns.isNamedIn(names))) {
+        throw view.readsHiddenColumn();
+      }
+    }
   }
 
   /** A view's columns are matched to its query's by position, and have the types it declares. */

@@ -1,0 +1,37 @@
+package io.icebergexplorer.catalog;
+
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What a result was made from, to be kept beside it for {@link Lakehouse#checkStillVisible}.
+ *
+ * @param access the fingerprint of the caller's access rules at the time
+ */
+public record SourceTables(List<Source> tables, String access) {
+  /** For a result of a release that kept no sources. It shows only to a caller without limits. */
+  public static final SourceTables UNKNOWN = new SourceTables(List.of(), "");
+
+  /**
+   * A table or view. One that takes its name later has another uuid, and may have other readers.
+   */
+  public record Source(
+      String catalog, List<String> namespace, String name, String uuid, boolean restricted) {
+    static Source of(Relation relation) {
+      TableName name = relation.name();
+      return relation instanceof LoadedTable table
+          ? new Source(
+              name.catalog(),
+              name.namespace(),
+              name.name(),
+              Objects.toString(table.metadata().uuid(), ""),
+              table.isRestricted())
+          : new Source(
+              name.catalog(),
+              name.namespace(),
+              name.name(),
+              ((LoadedView) relation).metadata().uuid(),
+              false);
+    }
+  }
+}
