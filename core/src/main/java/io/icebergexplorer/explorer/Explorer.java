@@ -48,7 +48,11 @@ public final class Explorer implements AutoCloseable {
   public Visit visit(Caller caller, Cancellation cancellation) {
     Call call = new Call(caller, cancellation, config.limits());
     Lakehouse lakehouse = catalogs.open(call);
-    return new Visit(config, call, lakehouse, queries.open(lakehouse, call));
+    return new Visit(
+        config.forCaller(caller.name(), caller.groups()),
+        call,
+        lakehouse,
+        queries.open(lakehouse, call));
   }
 
   @Override

@@ -11,6 +11,7 @@ public final class Call implements AutoCloseable {
   private final Caller caller;
   private final Cancellation cancellation;
 
+  private final Limits limits;
   private final Meter metadata;
   private volatile String timeoutMessage;
   private final Duration timeQueued;
@@ -19,15 +20,18 @@ public final class Call implements AutoCloseable {
   private long timerStart;
   private Cancellation.Scope timer;
 
-  public Call(Caller caller, Cancellation cancellation, Limits limits) {
+  public Call(Caller caller, Cancellation cancellation, Limits general) {
     this.caller = caller;
+    this.limits = general.forCaller(caller.name(), caller.groups());
     this.cancellation = cancellation;
     this.timeQueued = cancellation.age();
     this.timeLeft = limits.timeout().minus(timeQueued);
     this.timeoutMessage =
         "Stopped after "
             + limits.timeout().toSeconds()
-            + " s (limits.timeout_seconds)"
+            + " s ("
+            + limitPath("timeout_seconds")
+            + ")"
             + (timeQueued.toSeconds() > 1
                 ? ", of which " + timeQueued.toSeconds() + " s were spent waiting for a turn"
                 : "")
@@ -39,12 +43,24 @@ public final class Call implements AutoCloseable {
                 ErrorCode.LIMIT_EXCEEDED.error(
                     "This needs more than "
                         + ByteSizes.format(limits.metadataBytes())
-                        + " of manifests (limits.metadata_bytes). Filter on a partition column, or have the limit raised."));
+                        + " of manifests ("
+                        + limitPath("metadata_bytes")
+                        + "). Filter on a partition column, or have the limit raised."));
     this.timer = startTimer();
   }
 
   public Caller caller() {
     return caller;
+  }
+
+  /** The limits that hold for this caller. */
+  public Limits limits() {
+    return limits;
+  }
+
+  /** Where the config holds one of them, for messages. */
+  public String limitPath(String key) {
+    return limits.overrides().of(caller.name(), caller.groups()).path("limits", key);
   }
 
   public Cancellation cancellation() {
@@ -89,6 +105,7 @@ public final class Call implements AutoCloseable {
   public void close() {
     timer.close();
     heap.close();
+    caller.observer().metadataRead(metadata.read().plus(metadata.retried()));
   }
 
   private Cancellation.Scope startTimer() {

@@ -66,4 +66,9 @@ public interface Caller {
   default boolean isRemote() {
     return false;
   }
+
+  /** Whatever measures the caller's call for the server's operator. */
+  default CallObserver observer() {
+    return CallObserver.NONE;
+  }
 }

@@ -3,6 +3,7 @@ package io.icebergexplorer.config;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Everything that the config file says.
@@ -16,6 +17,7 @@ public record Config(
     Path stateDir,
     Confirmation confirmation,
     Limits limits,
+    LedgerConfig ledger,
     Rates rates,
     ZoneId timeZone,
     HealthConfig health,
@@ -28,5 +30,22 @@ public record Config(
   public enum Confirmation {
     ELICIT,
     CLIENT_PROMPT
+  }
+
+  /** The config as it holds for one caller, who may have limits of their own. */
+  public Config forCaller(String caller, Set<String> groups) {
+    return new Config(
+        catalogs,
+        stateDir,
+        confirmation,
+        limits.forCaller(caller, groups),
+        ledger,
+        rates,
+        timeZone,
+        health,
+        advice,
+        server,
+        engines,
+        access);
   }
 }

@@ -75,6 +75,7 @@ public final class ConfigLoader {
             root.path("state_dir", folder).orElseGet(() -> UserFolders.stateDir(environment)),
             root.choice("confirmation", Config.Confirmation.ELICIT),
             Limits.read(root.object("limits")),
+            LedgerConfig.read(root.object("ledger")),
             Rates.read(root.object("rates")),
             root.parsed(
                 "time_zone",

@@ -3,6 +3,9 @@ package io.icebergexplorer.config;
 import com.google.common.math.LongMath;
 import io.icebergexplorer.text.ByteSizes;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * What may be read without asking, what may never be read, and what a query may use.
@@ -25,7 +28,11 @@ public record Limits(
     int workers,
     long spillBytes,
     long cacheBytes,
-    long exportBytes) {
+    long exportBytes,
+    LimitOverrides overrides) {
+  /** The keys that size what all callers share. */
+  private static final List<String> SHARED =
+      List.of("memory", "workers", "spill_bytes", "cache_bytes");
 
   /**
    * The resident size at which a worker is killed. DuckDB keeps its large structures within {@code
@@ -35,7 +42,62 @@ public record Limits(
     return LongMath.saturatedAdd(memory, memory / 4 + 256 * ByteSizes.MIB);
   }
 
+  /** These limits with the overrides that name the caller. */
+  public Limits forCaller(String caller, Set<String> groups) {
+    LimitOverrides.OfCaller own = overrides.of(caller, groups);
+    return new Limits(
+        own.value("ask_above_bytes", askAboveBytes),
+        own.value("ask_above_requests", askAboveRequests),
+        own.value("unasked_bytes_per_day", unaskedBytesPerDay),
+        own.value("refuse_above_bytes", refuseAboveBytes),
+        own.value("refuse_above_requests", refuseAboveRequests),
+        own.value("bytes_per_day", bytesPerDay),
+        own.value("metadata_bytes", metadataBytes),
+        (int) own.value("max_rows", maxRows),
+        (int) own.value("max_rows", mostRows),
+        Duration.ofSeconds(own.value("timeout_seconds", timeout.toSeconds())),
+        memory,
+        workers,
+        spillBytes,
+        cacheBytes,
+        own.value("export_bytes", exportBytes),
+        overrides);
+  }
+
   static Limits read(ConfigObject limits) {
+    return read(limits, LimitOverrides.read(limits, Limits::readOverride));
+  }
+
+  private static Map<String, Long> readOverride(ConfigObject item) {
+    SHARED.stream()
+        .filter(item::has)
+        .forEach(
+            key -> item.problem(key, "is the same for all callers: set it directly in limits"));
+    Limits own = read(item, LimitOverrides.NONE);
+    return Map.of(
+        "ask_above_bytes",
+        own.askAboveBytes,
+        "ask_above_requests",
+        own.askAboveRequests,
+        "unasked_bytes_per_day",
+        own.unaskedBytesPerDay,
+        "refuse_above_bytes",
+        own.refuseAboveBytes,
+        "refuse_above_requests",
+        own.refuseAboveRequests,
+        "bytes_per_day",
+        own.bytesPerDay,
+        "metadata_bytes",
+        own.metadataBytes,
+        "max_rows",
+        (long) own.maxRows,
+        "timeout_seconds",
+        own.timeout.toSeconds(),
+        "export_bytes",
+        own.exportBytes);
+  }
+
+  private static Limits read(ConfigObject limits, LimitOverrides overrides) {
     return new Limits(
         limits.size("ask_above_bytes", 32 * ByteSizes.MIB, 0),
         limits.count("ask_above_requests", 500, 0),
@@ -51,6 +113,7 @@ public record Limits(
         limits.count("workers", 4, 1),
         limits.size("spill_bytes", 10 * ByteSizes.GIB, 0),
         limits.size("cache_bytes", 10 * ByteSizes.GIB, 0),
-        limits.size("export_bytes", ByteSizes.GIB, 1));
+        limits.size("export_bytes", ByteSizes.GIB, 1),
+        overrides);
   }
 }

@@ -63,7 +63,8 @@ class ConfigLoaderTest {
                 4,
                 10L << 30,
                 10L << 30,
-                1L << 30));
+                1L << 30,
+                LimitOverrides.NONE));
   }
 
   @Test
@@ -146,7 +147,8 @@ class ConfigLoaderTest {
                 3,
                 11,
                 12,
-                13));
+                13,
+                LimitOverrides.NONE));
   }
 
   @Test

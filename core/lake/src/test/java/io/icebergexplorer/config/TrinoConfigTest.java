@@ -20,7 +20,13 @@ class TrinoConfigTest {
     assertThat(trino.catalogs()).isEqualTo(Map.of("iceberg", "lake"));
     assertThat(trino.limits())
         .isEqualTo(
-            new EngineLimits(1L << 30, 10L << 30, 200L << 30, 1L << 40, Duration.ofMinutes(10)));
+            new EngineLimits(
+                1L << 30,
+                10L << 30,
+                200L << 30,
+                1L << 40,
+                Duration.ofMinutes(10),
+                LimitOverrides.NONE));
     assertThat(trino.priceMarginPercent()).isEqualTo(25);
   }
 
@@ -33,7 +39,8 @@ class TrinoConfigTest {
                 + "'ask_above_bytes': 1, 'unasked_bytes_per_day': 2, 'refuse_above_bytes': 3, 'bytes_per_day': 4, 'timeout_seconds': 5}");
     assertThat(trino.properties())
         .isEqualTo(Map.of("user", "me", "password", "p", "accessToken", "t", "source", "s"));
-    assertThat(trino.limits()).isEqualTo(new EngineLimits(1, 2, 3, 4, Duration.ofSeconds(5)));
+    assertThat(trino.limits())
+        .isEqualTo(new EngineLimits(1, 2, 3, 4, Duration.ofSeconds(5), LimitOverrides.NONE));
     assertThat(trino.priceMarginPercent()).isEqualTo(50);
   }
 

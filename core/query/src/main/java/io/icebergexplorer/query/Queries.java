@@ -73,7 +73,7 @@ public final class Queries {
   public Explanation explain(QueryRequest request) {
     return priced(
         request,
-        service.config().limits().maxRows(),
+        call.limits().maxRows(),
         Ledger.PRICED,
         open -> {
           PricedQuery query = open.query();
@@ -127,7 +127,7 @@ public final class Queries {
     SqlParser.checkLimits(spec.sql());
     Engine engine = service.embedded();
     return onAccount(
-        engine.budget().lowered(maxBytes),
+        engine.budget(call).lowered(maxBytes),
         spec.sql(),
         Integer.MAX_VALUE,
         context -> engine.price(spec, context),
@@ -146,7 +146,7 @@ public final class Queries {
   /** Refuses to take a plan to another engine than the one that it was priced for. */
   public void checkEngine(String planId, String engine) {
     String own = service.plans().find(caller, planId).engine();
-    if (!service.engine(engine).budget().engine().equals(own)) {
+    if (!service.engine(engine).name().equals(own)) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "Plan %s was priced for the engine %s. Leave engine out, or pass the SQL in place of the plan_id."
               .formatted(planId, own));
@@ -203,6 +203,7 @@ public final class Queries {
         "Without verify, only metadata is checked.",
         () ->
             withoutSql(
+                table,
                 "Check that the "
                     + Words.count(locations.size(), "file")
                     + " of "
@@ -218,6 +219,7 @@ public final class Queries {
         "Without sample, the plan is made from metadata.",
         () ->
             withoutSql(
+                table,
                 "Read a sample of " + table.name() + " to plan its maintenance",
                 account -> service.embedded().sample(table, request, account, call)));
   }
@@ -244,20 +246,22 @@ public final class Queries {
       throw ErrorCode.FORBIDDEN.error("it may hold files of tables that are hidden from you");
     }
     return withoutSql(
+        table,
         "List the files under the location of " + table.name(),
         account -> GatedListing.of(table, mostFiles, account, call.cancellation()));
   }
 
   /** The person and the ledger are shown the purpose, as a comment in place of SQL. */
-  private <T> T withoutSql(String purpose, Function<QueryAccount, T> work) {
+  private <T> T withoutSql(LoadedTable table, String purpose, Function<QueryAccount, T> work) {
     QueryAccount account =
         new QueryAccount(
             service.data(),
             ledger,
             service.approvals(),
-            service.embedded().budget(),
+            service.embedded().budget(call),
             call,
             "-- " + Words.visibleOnOneLine(purpose));
+    account.concerns(List.of(table.name().toString()));
     String outcome = ErrorCode.UNAVAILABLE.text();
     try {
       T result = work.apply(account);
@@ -279,7 +283,7 @@ public final class Queries {
         start,
         ledger.endOfDay(),
         service.engines().stream()
-            .map(Engine::budget)
+            .map(engine -> engine.budget(call))
             .map(
                 budget ->
                     new Usage.OfEngine(
@@ -310,7 +314,7 @@ public final class Queries {
   public String otherEngines() {
     return service.engines().stream()
         .filter(engine -> !lakehouse.isLimited())
-        .flatMap(engine -> engine.offerAfterRefusal().stream())
+        .flatMap(engine -> engine.offerAfterRefusal(call).stream())
         .map(sentence -> " " + sentence)
         .collect(joining());
   }
@@ -341,7 +345,7 @@ public final class Queries {
         service.engine(
             request.engine().filter(name -> !name.isBlank()).orElse(EmbeddedEngine.NAME));
     return onAccount(
-        engine.budget().lowered(request.maxBytes()),
+        engine.budget(call).lowered(request.maxBytes()),
         request.sql(),
         rows,
         context -> engine.price(QuerySpec.now(request.sql()), context),
@@ -353,7 +357,7 @@ public final class Queries {
       Plans.Saved plan, Optional<Long> maxBytes, RowCap cap, Function<OpenQuery, T> work) {
     Engine engine = service.engine(plan.engine());
     return onAccount(
-        engine.budget().lowered(plan.maxBytes()).lowered(maxBytes),
+        engine.budget(call).lowered(plan.maxBytes()).lowered(maxBytes),
         plan.spec().sql(),
         cap.rows(),
         context -> engine.restore(plan, context),
@@ -373,10 +377,9 @@ public final class Queries {
         new QueryAccount(service.data(), ledger, service.approvals(), budget, call, sql);
     String outcome = ErrorCode.UNAVAILABLE.text();
     try {
-      T result =
-          work.apply(
-              new OpenQuery(
-                  pricing.apply(new QueryContext(lakehouse, call, account, rows)), account, start));
+      PricedQuery query = pricing.apply(new QueryContext(lakehouse, call, account, rows));
+      account.concerns(query.report().tables());
+      T result = work.apply(new OpenQuery(query, account, start));
       outcome = success;
       return result;
     } catch (ExplorerException e) {

@@ -12,6 +12,7 @@ import io.icebergexplorer.query.engine.Outcome;
 import io.icebergexplorer.query.gate.Approvals;
 import io.icebergexplorer.query.gate.Ledger;
 import io.icebergexplorer.query.gate.LedgerFile;
+import io.icebergexplorer.query.gate.LedgerRetention;
 import io.icebergexplorer.query.gate.Plans;
 import io.icebergexplorer.storage.DataAccess;
 import io.icebergexplorer.text.Words;
@@ -30,6 +31,7 @@ public final class QueryService implements AutoCloseable {
   private final EmbeddedEngine embedded;
   private final List<Engine> engines;
   private final LedgerFile ledgerFile;
+  private final LedgerRetention retention;
   private final Plans plans;
   private final Approvals approvals = new Approvals();
   private final Cache<PlanKey, Outcome> analyzed =
@@ -42,11 +44,13 @@ public final class QueryService implements AutoCloseable {
     this.data = data;
     this.embedded = embedded;
     this.engines = Stream.<Engine>concat(Stream.of(embedded), remote.stream()).toList();
-    this.ledgerFile = new LedgerFile(config.stateDir().resolve("ledger.sqlite"));
+    this.ledgerFile = new LedgerFile(LedgerFile.in(config.stateDir()));
+    this.retention = new LedgerRetention(ledgerFile, config.ledger(), config.timeZone());
     this.plans = new Plans(ledgerFile);
   }
 
   public Queries open(Lakehouse lakehouse, Call call) {
+    retention.trimIfDue();
     return new Queries(
         this, lakehouse, call, new Ledger(ledgerFile, call.caller().name(), config.timeZone()));
   }
@@ -74,9 +78,9 @@ public final class QueryService implements AutoCloseable {
   }
 
   Engine engine(String name) {
-    List<String> names = engines.stream().map(engine -> engine.budget().engine()).toList();
+    List<String> names = engines.stream().map(Engine::name).toList();
     return engines.stream()
-        .filter(engine -> engine.budget().engine().equalsIgnoreCase(name.strip()))
+        .filter(engine -> engine.name().equalsIgnoreCase(name.strip()))
         .findFirst()
         .orElseThrow(
             () ->

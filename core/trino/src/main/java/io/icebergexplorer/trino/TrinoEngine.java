@@ -2,6 +2,7 @@ package io.icebergexplorer.trino;
 
 import com.google.common.math.LongMath;
 import io.icebergexplorer.cache.DiskCache;
+import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Cancellation;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Config;
@@ -41,17 +42,22 @@ public final class TrinoEngine implements Engine {
     this.ends = new FileEnds(cache);
   }
 
+  @Override
+  public String name() {
+    return NAME;
+  }
+
   /** Trino does not count its requests, so those limits meet only the footers read for a price. */
   @Override
-  public Budget budget() {
-    EngineLimits limits = trino.limits();
+  public Budget budget(Call call) {
+    EngineLimits limits = limits(call);
     return new Budget(
         NAME,
-        LIMITS,
+        key -> key.endsWith("_requests") ? call.limitPath(key) : limitPath(call, key),
         true,
-        new Cost(limits.askAboveBytes(), config.limits().askAboveRequests()),
+        new Cost(limits.askAboveBytes(), call.limits().askAboveRequests()),
         limits.unaskedBytesPerDay(),
-        new Cost(limits.refuseAboveBytes(), config.limits().refuseAboveRequests()),
+        new Cost(limits.refuseAboveBytes(), call.limits().refuseAboveRequests()),
         limits.bytesPerDay(),
         Optional.empty());
   }
@@ -63,13 +69,13 @@ public final class TrinoEngine implements Engine {
       throw ErrorCode.FORBIDDEN.error(
           "Trino cannot apply the limits on what you may see, so nothing is sent to it. Leave engine out.");
     }
-    Duration timeout = trino.limits().timeout();
+    Duration timeout = limits(context.call()).timeout();
     context
         .call()
         .retime(
             timeout,
-            "Stopped on Trino after %s s (%s.timeout_seconds). Ask for less, or have the limit raised."
-                .formatted(timeout.toSeconds(), LIMITS));
+            "Stopped on Trino after %s s (%s). Ask for less, or have the limit raised."
+                .formatted(timeout.toSeconds(), limitPath(context.call(), "timeout_seconds")));
     Cancellation cancellation = context.call().cancellation();
     TrinoSql sql = TrinoSql.check(spec.sql(), cancellation);
     Cluster target = cluster();
@@ -102,10 +108,10 @@ public final class TrinoEngine implements Engine {
   }
 
   @Override
-  public Optional<String> offerAfterRefusal() {
+  public Optional<String> offerAfterRefusal(Call call) {
     return Optional.of(
         "Trino is set up for larger queries, up to %s: send it again with engine \"%s\", in Trino's dialect."
-            .formatted(ByteSizes.format(trino.limits().refuseAboveBytes()), NAME));
+            .formatted(ByteSizes.format(limits(call).refuseAboveBytes()), NAME));
   }
 
   @Override
@@ -113,6 +119,18 @@ public final class TrinoEngine implements Engine {
     if (cluster != null) {
       cluster.close();
     }
+  }
+
+  private EngineLimits limits(Call call) {
+    return trino.limits().forCaller(call.caller().name(), call.caller().groups());
+  }
+
+  private String limitPath(Call call, String key) {
+    return trino
+        .limits()
+        .overrides()
+        .of(call.caller().name(), call.caller().groups())
+        .path(LIMITS, key);
   }
 
   /** Made on first use, which keeps Trino's client out of the start-up. */

@@ -29,6 +29,8 @@ import picocli.CommandLine.ScopeType;
       CallCommand.class,
       // The commands that check a config.
       CheckCommand.class,
+      // The command for the operator of a shared server.
+      UsageCommand.class,
 
       // The commands that diagnose a table.
       CollectCommand.class,

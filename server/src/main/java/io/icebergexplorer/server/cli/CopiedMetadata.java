@@ -96,6 +96,7 @@ final class CopiedMetadata {
         state,
         settings.confirmation(),
         defaults(shell).limits(),
+        settings.ledger(),
         settings.rates(),
         settings.timeZone(),
         settings.health(),

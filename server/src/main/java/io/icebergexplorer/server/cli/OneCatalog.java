@@ -41,6 +41,7 @@ record OneCatalog(ConfigSource source, String alias) implements ConfigSource {
         config.stateDir(),
         config.confirmation(),
         config.limits(),
+        config.ledger(),
         config.rates(),
         config.timeZone(),
         config.health(),

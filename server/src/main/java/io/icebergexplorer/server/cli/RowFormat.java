@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.text.MarkdownText;
 import io.icebergexplorer.tools.query.QueryResult;
 import io.icebergexplorer.tools.toolbox.Redaction;
@@ -41,15 +42,15 @@ enum RowFormat {
 
   String print(QueryResult result) throws IOException {
     return switch (this) {
-      case MARKDOWN -> markdown(result);
-      case CSV -> csv(result);
+      case MARKDOWN -> markdown(result.columns(), result.rows());
+      case CSV -> csv(result.columns(), result.rows());
       case JSON -> CallCommand.pretty(Redaction.apply(result)) + "\n";
     };
   }
 
-  private static String markdown(QueryResult result) {
+  static String markdown(List<ResultTable.Column> columns, List<List<JsonNode>> rows) {
     List<List<String>> lines =
-        lines(result)
+        lines(columns, rows)
             .map(
                 cells ->
                     cells.stream()
@@ -57,7 +58,7 @@ enum RowFormat {
                         .toList())
             .toList();
     int[] widths =
-        IntStream.range(0, result.columns().size())
+        IntStream.range(0, columns.size())
             .map(
                 column ->
                     lines.stream()
@@ -67,8 +68,7 @@ enum RowFormat {
                         .max()
                         .orElseThrow())
             .toArray();
-    IntPredicate numeric =
-        column -> NUMERIC_TYPE.matcher(result.columns().get(column).type()).matches();
+    IntPredicate numeric = column -> NUMERIC_TYPE.matcher(columns.get(column).type()).matches();
     List<List<String>> ruled = new ArrayList<>(lines);
     ruled.add(
         1,
@@ -89,9 +89,10 @@ enum RowFormat {
   }
 
   /** NULL is an empty field, and empty text a quoted one. */
-  private static String csv(QueryResult result) throws IOException {
+  static String csv(List<ResultTable.Column> columns, List<List<JsonNode>> rows)
+      throws IOException {
     StringBuilder out = new StringBuilder();
-    for (List<JsonNode> line : lines(result).toList()) {
+    for (List<JsonNode> line : lines(columns, rows).toList()) {
       for (int column = 0; column < line.size(); column++) {
         Optional<String> text = text(line.get(column)).map(RowFormat::defuse);
         (text.filter(String::isEmpty).isPresent() ? QUOTED : PLAIN)
@@ -107,13 +108,14 @@ enum RowFormat {
     return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
   }
 
-  private static Stream<List<JsonNode>> lines(QueryResult result) {
+  private static Stream<List<JsonNode>> lines(
+      List<ResultTable.Column> columns, List<List<JsonNode>> rows) {
     return Stream.concat(
         Stream.of(
-            result.columns().stream()
+            columns.stream()
                 .<JsonNode>map(column -> TextNode.valueOf(Secrets.maskOwn(column.name())))
                 .toList()),
-        result.rows().stream());
+        rows.stream());
   }
 
   private static Optional<String> text(JsonNode cell) {

@@ -116,7 +116,7 @@ record StatelessMethods(Supplier<SdkSession> sessions, SuspendedCalls suspended)
   /** What the request says of its client, in the form in which a session learns it. */
   private static JSONRPCRequest handshake(McpRequestContext sdk) {
     return new JSONRPCRequest(
-        McpSchema.METHOD_INITIALIZE,
+        io.modelcontextprotocol.spec.McpSchema.METHOD_INITIALIZE,
         sdk.requestId(),
         Map.of(
             "protocolVersion", Iterables.getLast(McpService.REVISIONS),

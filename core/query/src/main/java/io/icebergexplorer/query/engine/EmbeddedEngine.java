@@ -53,8 +53,13 @@ public final class EmbeddedEngine implements Engine {
   }
 
   @Override
-  public Budget budget() {
-    return Budget.of(NAME, config.limits());
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Budget budget(Call call) {
+    return Budget.of(NAME, call);
   }
 
   @Override

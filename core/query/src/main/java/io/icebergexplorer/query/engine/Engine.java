@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.engine;
 
+import io.icebergexplorer.call.Call;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Plans;
 import io.icebergexplorer.query.plan.QuerySpec;
@@ -10,8 +11,10 @@ import java.util.Optional;
  * issues.
  */
 public interface Engine extends AutoCloseable {
-  /** Its name and its limits. */
-  Budget budget();
+  String name();
+
+  /** The limits that hold for the call's caller. */
+  Budget budget(Call call);
 
   /** Checks and prices a query. */
   PricedQuery price(QuerySpec spec, QueryContext context);
@@ -20,7 +23,7 @@ public interface Engine extends AutoCloseable {
   PricedQuery restore(Plans.Saved plan, QueryContext context);
 
   /** A sentence that offers this engine for a query which the embedded one has refused. */
-  default Optional<String> offerAfterRefusal() {
+  default Optional<String> offerAfterRefusal(Call call) {
     return Optional.empty();
   }
 

@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.gate;
 
+import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Limits;
 import io.icebergexplorer.error.ErrorCode;
@@ -7,28 +8,30 @@ import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.text.ByteSizes;
 import io.icebergexplorer.text.Words;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * The limits of one engine.
  *
- * @param keys where the config holds them, for messages
+ * @param keys gives the place in the config of a limit such as bytes_per_day, for messages
  * @param estimated whether the engine can pass its price before it is stopped
  * @param maxBytes the call's own limit, which can only lower the others
  */
 public record Budget(
     String engine,
-    String keys,
+    UnaryOperator<String> keys,
     boolean estimated,
     Cost askAbove,
     long unaskedBytesPerDay,
     Cost refuseAbove,
     long bytesPerDay,
     Optional<Long> maxBytes) {
-  public static Budget of(String engine, Limits limits) {
+  public static Budget of(String engine, Call call) {
+    Limits limits = call.limits();
     return new Budget(
         engine,
-        "limits",
+        call::limitPath,
         false,
         new Cost(limits.askAboveBytes(), limits.askAboveRequests()),
         limits.unaskedBytesPerDay(),
@@ -102,13 +105,15 @@ public record Budget(
   private Optional<String> above(Cost total, Cost limit, String action) {
     if (total.bytes() > limit.bytes()) {
       return Optional.of(
-          "it is above %s (%s.%s_above_bytes)"
-              .formatted(ByteSizes.format(limit.bytes()), keys, action));
+          "it is above %s (%s)"
+              .formatted(ByteSizes.format(limit.bytes()), keys.apply(action + "_above_bytes")));
     }
     return total.requests() > limit.requests()
         ? Optional.of(
-            "it is above %s (%s.%s_above_requests)"
-                .formatted(Words.count(limit.requests(), "request"), keys, action))
+            "it is above %s (%s)"
+                .formatted(
+                    Words.count(limit.requests(), "request"),
+                    keys.apply(action + "_above_requests")))
         : Optional.empty();
   }
 
@@ -116,12 +121,11 @@ public record Budget(
     return more.bytes() <= limit - used
         ? Optional.empty()
         : Optional.of(
-            "only %s is left of today's %s of %s (%s.%s)"
+            "only %s is left of today's %s of %s (%s)"
                 .formatted(
                     ByteSizes.format(Math.max(0, limit - used)),
                     what,
                     ByteSizes.format(limit),
-                    keys,
-                    key));
+                    keys.apply(key)));
   }
 }

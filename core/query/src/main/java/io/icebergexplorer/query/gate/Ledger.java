@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.text.Json;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -49,7 +50,7 @@ public final class Ledger {
   }
 
   /** The outcome of a line for what a tool read outside any query. Such a line has no SQL. */
-  private static final String METADATA = "metadata";
+  static final String METADATA = "metadata";
 
   private final LedgerFile file;
   private final String caller;
@@ -91,7 +92,7 @@ public final class Ledger {
   }
 
   public void addMetadataOfTool(String engine, Cost cost) {
-    addWithoutWaiting(new Entry(Instant.now(), engine, "", METADATA, cost, 0, 0, false));
+    addWithoutWaiting(new Entry(Instant.now(), engine, "", METADATA, cost, 0, 0, false), List.of());
   }
 
   /** The queries, the newest first. */
@@ -130,8 +131,17 @@ public final class Ledger {
   }
 
   /** For a call that reserved nothing, and so must not be held up by a ledger that is locked. */
-  void addWithoutWaiting(Entry entry) {
-    file.writeNowOrLater(() -> write(OptionalLong.empty(), entry));
+  void addWithoutWaiting(Entry entry, List<String> tables) {
+    file.writeNowOrLater(() -> writeTables(write(OptionalLong.empty(), entry), tables));
+  }
+
+  void writeTables(long id, List<String> tables) {
+    if (!tables.isEmpty()) {
+      file.update(
+          "INSERT OR IGNORE INTO spending_tables SELECT ?, value FROM json_each(?)",
+          id,
+          Json.write(tables));
+    }
   }
 
   /** Adds an entry, or replaces the one with this id, and gives its id. */
@@ -153,7 +163,7 @@ public final class Ledger {
         .get(0);
   }
 
-  private static long millis(Instant time) {
+  static long millis(Instant time) {
     return Longs.constrainToRange(time.getEpochSecond(), 0, 1L << 50) * 1000
         + time.get(ChronoField.MILLI_OF_SECOND);
   }

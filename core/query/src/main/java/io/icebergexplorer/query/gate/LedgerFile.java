@@ -60,6 +60,11 @@ public final class LedgerFile implements AutoCloseable {
     this.file = file;
   }
 
+  /** Where a state folder has its ledger. */
+  public static Path in(Path stateDir) {
+    return stateDir.resolve("ledger.sqlite");
+  }
+
   /** Runs work while no other process can write. */
   <T> T atomically(Supplier<T> work) {
     return within(PATIENCE, () -> transaction(work));
@@ -67,14 +72,15 @@ public final class LedgerFile implements AutoCloseable {
 
   /** The same, but it fails at once if the file is locked. */
   void withoutWaiting(Runnable work) {
-    within(
-        postponed.isEmpty() ? MOMENT : Duration.ZERO,
-        () ->
-            transaction(
-                () -> {
-                  work.run();
-                  return true;
-                }));
+    withoutWaiting(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  <T> T withoutWaiting(Supplier<T> work) {
+    return within(postponed.isEmpty() ? MOMENT : Duration.ZERO, () -> transaction(work));
   }
 
   /** Never fails. What cannot be written now is written before this process next reserves. */

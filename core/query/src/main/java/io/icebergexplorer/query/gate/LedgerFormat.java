@@ -41,6 +41,13 @@ final class LedgerFormat {
           "CREATE INDEX plans_by_expiry ON plans (expires)",
           "PRAGMA user_version = " + FORMAT_VERSION);
 
+  /** Added without a new format version, so that earlier releases can go on sharing the file. */
+  private static final String TABLES_OF_LINES =
+      """
+      CREATE TABLE IF NOT EXISTS spending_tables (
+        id INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (id, name)) WITHOUT ROWID
+      """;
+
   private LedgerFormat() {}
 
   /** Fails as SQLite does when it is busy, if another process is opening the file. */
@@ -61,13 +68,17 @@ final class LedgerFormat {
       // LedgerFile does the waiting, without keeping this process's other calls out.
       settings.setBusyTimeout(0);
       settings.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+      // What retention deletes must not stay readable in the file's free pages.
+      settings.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
       Connection opened = settings.createConnection("jdbc:sqlite:" + file.toUri());
       try (Statement statement = opened.createStatement()) {
         if (isNew) {
           create(statement);
         } else {
           checkVersion(statement, file);
+          statement.execute(TABLES_OF_LINES);
         }
+
         return opened;
       } catch (SQLException | RuntimeException e) {
         opened.close();
@@ -97,6 +108,7 @@ final class LedgerFormat {
     for (String definition : SCHEMA) {
       statement.execute(definition);
     }
+    statement.execute(TABLES_OF_LINES);
     statement.execute("COMMIT");
     statement.execute("PRAGMA journal_mode = WAL");
   }

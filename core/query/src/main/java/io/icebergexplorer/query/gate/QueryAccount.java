@@ -2,7 +2,9 @@ package io.icebergexplorer.query.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import io.icebergexplorer.call.Call;
+import io.icebergexplorer.call.CallObserver;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
@@ -12,6 +14,8 @@ import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.storage.DataAccess;
 import io.icebergexplorer.text.Words;
 import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -34,6 +38,9 @@ public final class QueryAccount {
   private final Approvals.Run approvals;
   private final Cost metadataBefore;
   private final Cost metadataRetriedBefore;
+  private final Instant start = Instant.now();
+  private List<String> tables = List.of();
+  private @Nullable Verdict strictest;
   private OptionalLong id = OptionalLong.empty();
   private @Nullable Permit open;
   private @Nullable Judgement needsQuestion;
@@ -61,8 +68,19 @@ public final class QueryAccount {
     return budget;
   }
 
+  /** Names the query's tables for its line in the ledger. */
+  public void concerns(List<String> names) {
+    tables = names;
+  }
+
   /** The verdict that a query of this price would get now. It reserves nothing. */
   public Judgement judge(Cost price, Optional<Cost> worstCase) {
+    Judgement judgement = preview(price, worstCase);
+    note(judgement.verdict());
+    return judgement;
+  }
+
+  private Judgement preview(Cost price, Optional<Cost> worstCase) {
     if (price.equals(Cost.ZERO) && worstCase.isPresent()) {
       return new Judgement(Verdict.ALLOWED, "its first stage is cached");
     }
@@ -119,9 +137,11 @@ public final class QueryAccount {
     settle();
     pricing = false;
     if (price.equals(Cost.ZERO)) {
+      note(Verdict.FREE);
       return Optional.of(new Permit(data, price, false));
     }
     Judgement judgement = reserve(read, price, read.plus(price).within(approved));
+    note(judgement.verdict());
     if (open != null) {
       passed = read.plus(price);
     } else if (judgement.verdict() == Verdict.NEEDS_CONFIRMATION) {
@@ -192,6 +212,16 @@ public final class QueryAccount {
   public void close(String outcome) {
     settle();
     approvals.close();
+    call.caller()
+        .observer()
+        .queryEnded(
+            new CallObserver.Query(
+                start,
+                budget.engine(),
+                Optional.ofNullable(strictest)
+                    .map(verdict -> verdict.name().toLowerCase(Locale.ROOT)),
+                outcome,
+                footers.plus(read).plus(retried)));
     // SQL that did not even get a price is not worth a line.
     boolean failedForFree =
         spent().equals(Cost.ZERO)
@@ -202,7 +232,7 @@ public final class QueryAccount {
       return;
     }
     if (id.isEmpty()) {
-      ledger.addWithoutWaiting(entry(outcome, Cost.ZERO, 0));
+      ledger.addWithoutWaiting(entry(outcome, Cost.ZERO, 0), tables);
       return;
     }
     try {
@@ -233,6 +263,10 @@ public final class QueryAccount {
     return reservation.judgement();
   }
 
+  private void note(Verdict verdict) {
+    strictest = strictest == null ? verdict : Comparators.max(strictest, verdict);
+  }
+
   private void settle() {
     if (open == null) {
       return;
@@ -247,7 +281,9 @@ public final class QueryAccount {
   }
 
   private long write(String outcome, Cost reserved, long reservedUnasked) {
-    return ledger.write(id, entry(outcome, reserved, reservedUnasked));
+    long line = ledger.write(id, entry(outcome, reserved, reservedUnasked));
+    ledger.writeTables(line, tables);
+    return line;
   }
 
   private Ledger.Entry entry(String outcome, Cost reserved, long reservedUnasked) {

@@ -14,7 +14,7 @@ class BudgetTest {
   private static final Budget BUDGET =
       new Budget(
           "embedded",
-          "limits",
+          key -> "limits." + key,
           false,
           new Cost(100, 10),
           500,

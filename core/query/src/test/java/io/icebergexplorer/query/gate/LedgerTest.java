@@ -4,12 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icebergexplorer.call.Cost;
+import io.icebergexplorer.config.LedgerConfig;
 import io.icebergexplorer.error.ErrorCode;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,6 +95,44 @@ class LedgerTest {
   @Test
   void aDayStartsAtMidnightInItsZone() {
     assertThat(ana.startOfDay().atZone(ZoneOffset.UTC).toLocalTime()).hasToString("18:30");
+  }
+
+  @Test
+  void retentionKeepsWholeDaysAndDeletesABacklogBitByBit() throws IOException {
+    Instant cutoff = ana.startOfDay().minus(Duration.ofDays(2));
+    Ledger.Entry old =
+        new Ledger.Entry(
+            cutoff.minusMillis(1),
+            "embedded",
+            "SELECT 'forget me'",
+            Ledger.DONE,
+            Cost.ZERO,
+            0,
+            0,
+            false);
+    Ledger.Entry kept = entry(cutoff, "embedded", Ledger.DONE, 8);
+    ana.addWithoutWaiting(kept, List.of("t.kept"));
+    ana.atomically(
+        () ->
+            IntStream.rangeClosed(0, LedgerRetention.LINES_AT_ONCE)
+                .mapToLong(i -> ana.write(OptionalLong.empty(), old))
+                .sum());
+    ana.addWithoutWaiting(old, List.of("t.forget me"));
+    ZoneId zone = ZoneId.of("Asia/Kolkata");
+
+    new LedgerRetention(file, new LedgerConfig(Optional.empty()), zone).trimIfDue();
+    assertThat(ana.entries(Instant.MIN, 10_000)).hasSize(LedgerRetention.LINES_AT_ONCE + 3);
+
+    LedgerRetention retention = new LedgerRetention(file, new LedgerConfig(Optional.of(2)), zone);
+    retention.trimIfDue();
+    assertThat(ana.entries(Instant.MIN, 10_000)).hasSize(3);
+    retention.trimIfDue();
+    assertThat(ana.entries(Instant.MIN, 10_000)).containsExactly(kept);
+
+    file.close();
+    assertThat(Files.readString(folder.resolve("ledger.sqlite"), StandardCharsets.ISO_8859_1))
+        .contains("t.kept")
+        .doesNotContain("forget me");
   }
 
   private static Ledger.Entry entry(Instant time, String engine, String outcome, long bytes) {
