@@ -105,6 +105,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>io.opentelemetry</groupId>
+        <artifactId>opentelemetry-bom</artifactId>
+        <version>1.68.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.eclipse.jetty</groupId>
         <artifactId>jetty-bom</artifactId>
         <version>${jetty.version}</version>
@@ -191,6 +198,11 @@
         <version>${mcp.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.opentelemetry.proto</groupId>
+        <artifactId>opentelemetry-proto</artifactId>
+        <version>1.11.0-alpha</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino</groupId>
         <artifactId>trino-client</artifactId>
         <version>${trino.version}</version>
@@ -267,6 +279,11 @@
         <version>3.27.7</version>
       </dependency>
       <!-- The planner reads this version's plan JSON, whose shape changes between releases. -->
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>

@@ -38,8 +38,32 @@
       <artifactId>mcp-json-jackson2</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-otlp</artifactId>
+      <exclusions>
+        <!-- It would replace the OkHttp that Trino's client is built for. -->
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-exporter-sender-okhttp</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
@@ -100,7 +124,7 @@
   </build>
 
   <profiles>
-    <!-- The archive for users. -Drelease.skip leaves it out. -->
+    <!-- The archive for users, and the bundle for Claude Desktop. -Drelease.skip leaves them out. -->
     <profile>
       <id>release</id>
       <activation>
@@ -131,6 +155,39 @@
               </execution>
             </executions>
           </plugin>
+          <plugin>
+            <!-- A bundle is a zip with another ending, which the assembly plugin cannot give it. -->
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="release" value="${project.build.directory}/iceberg-explorer-${project.version}"/>
+                    <copy todir="${project.build.directory}/bundle" overwrite="true" encoding="UTF-8">
+                      <fileset dir="src/bundle"/>
+                      <filterset>
+                        <filter token="version" value="${project.version}"/>
+                      </filterset>
+                    </copy>
+                    <delete file="${release}.mcpb"/>
+                    <zip destfile="${release}.mcpb" compress="false">
+                      <fileset dir="${project.build.directory}/bundle"/>
+                      <mappedresources>
+                        <zipfileset src="${release}.zip" includes="*/bin/* */lib/* */LICENSE"/>
+                        <cutdirsmapper dirs="1"/>
+                      </mappedresources>
+                    </zip>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>
@@ -150,6 +207,11 @@
         <dependency>
           <groupId>com.tngtech.archunit</groupId>
           <artifactId>archunit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry.proto</groupId>
+          <artifactId>opentelemetry-proto</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>

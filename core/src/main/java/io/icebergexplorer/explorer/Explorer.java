@@ -4,6 +4,7 @@ import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.call.FairSlots;
 import io.icebergexplorer.catalog.Catalogs;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.config.Config;
@@ -42,6 +43,10 @@ public final class Explorer implements AutoCloseable {
 
   public Config config() {
     return config;
+  }
+
+  public FairSlots.Load workers() {
+    return queries.workers();
   }
 
   /** Starts a call, and its timeout. */

@@ -100,6 +100,7 @@ class LayoutTest {
   void onlyTheServerKnowsTheProtocol() {
     onlyIn("..server.mcp..", "..server.http..").mayUse("io.modelcontextprotocol..");
     onlyIn("..server.cli..").mayUse("picocli..");
+    onlyIn("..server.telemetry..").mayUse("io.opentelemetry..");
   }
 
   @Test

@@ -19,6 +19,9 @@ import java.util.function.Supplier;
  * for another's long calls to end.
  */
 public final class FairSlots {
+  /** How many places are held, and how many requests wait for one. */
+  public record Load(int busy, long waiting) {}
+
   private record Waiter(Caller caller, CompletableFuture<Slot> slot) {}
 
   private final int size;
@@ -70,6 +73,15 @@ public final class FairSlots {
       }
       handOut();
     }
+  }
+
+  public synchronized Load load() {
+    return new Load(
+        held.size(),
+        queues.values().stream()
+            .flatMap(Deque::stream)
+            .filter(waiter -> !waiter.slot().isDone())
+            .count());
   }
 
   /** Joins the queue. To leave it, complete the result in any other way. */

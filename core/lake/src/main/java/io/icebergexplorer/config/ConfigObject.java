@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -74,7 +75,10 @@ final class ConfigObject {
 
   boolean has(String key) {
     JsonNode value = get(key);
-    return value.isContainerNode() ? !value.isEmpty() : !value.asText("").isBlank();
+    // A variable that is not set counts as a value, so that reading it reports that.
+    return value.isContainerNode()
+        ? !value.isEmpty()
+        : !expand(value.asText(""), name -> environment.getOrDefault(name, name + "?")).isBlank();
   }
 
   boolean isObject(String key) {
@@ -92,13 +96,7 @@ final class ConfigObject {
       problem(key, "must be a single value, not a list or an object");
       return Optional.empty();
     }
-    String written = value.asText("");
-    String text =
-        expandsVariables
-            ? VARIABLE
-                .matcher(written)
-                .replaceAll(variable -> Matcher.quoteReplacement(variable(key, variable.group(1))))
-            : written;
+    String text = expand(value.asText(""), name -> variable(key, name));
     if (text.contains("\0")) {
       problem(key, "holds a NUL character");
       return Optional.empty();
@@ -291,6 +289,14 @@ final class ConfigObject {
   private JsonNode get(String key) {
     knownKeys.add(key);
     return json.path(key);
+  }
+
+  private String expand(String written, UnaryOperator<String> variables) {
+    return expandsVariables
+        ? VARIABLE
+            .matcher(written)
+            .replaceAll(variable -> Matcher.quoteReplacement(variables.apply(variable.group(1))))
+        : written;
   }
 
   private String variable(String key, String name) {

@@ -231,6 +231,15 @@ class ConfigLoaderTest {
   }
 
   @Test
+  void aBlankVariableLeavesItsKeyUnset() {
+    environment.put("BLANK", " ");
+    assertThat(
+            rest("'catalog_uri': 'https://lake.test', 'auth_type': '${BLANK}', 'oauth2_client_id': '${BLANK}', 'token': 't'")
+                .auth())
+        .isEqualTo(new Auth.Bearer("t"));
+  }
+
+  @Test
   void expandsVariablesOnce() {
     environment.putAll(Map.of("HOST", "lake.test", "TOKEN", "a$1${HOST}\\"));
     CatalogConfig.Rest catalog = rest("'catalog_uri': 'https://${HOST}/x', 'token': '${TOKEN}'");

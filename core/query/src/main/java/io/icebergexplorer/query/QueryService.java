@@ -3,6 +3,7 @@ package io.icebergexplorer.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.icebergexplorer.call.Call;
+import io.icebergexplorer.call.FairSlots;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ErrorCode;
@@ -53,6 +54,10 @@ public final class QueryService implements AutoCloseable {
     retention.trimIfDue();
     return new Queries(
         this, lakehouse, call, new Ledger(ledgerFile, call.caller().name(), config.timeZone()));
+  }
+
+  public FairSlots.Load workers() {
+    return embedded.duckDb().load();
   }
 
   @Override

@@ -6,8 +6,10 @@ import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.config.AccessPattern;
 import io.icebergexplorer.config.CatalogConfig;
 import io.icebergexplorer.config.Config;
+import io.icebergexplorer.config.TlsConfig;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.text.Words;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +54,7 @@ final class CheckCommand extends Subcommand {
       List<String> problems = plugins.load(config, shell).problems();
       problems.forEach(problem -> print(shell, "FAIL", "plugins", problem));
       boolean passed = checkLedger(connection, shell) && problems.isEmpty();
+      passed &= config.server().tls().map(files -> checkTls(files, shell)).orElse(true);
       for (CatalogConfig catalog : catalogs(config)) {
         shell.out().println("\nCatalog " + Words.visible(catalog.alias()));
         for (CatalogCheck.StepResult outcome :
@@ -65,6 +68,16 @@ final class CheckCommand extends Subcommand {
       }
       passed &= checkAccess(connection, shell);
       return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+  }
+
+  private static boolean checkTls(TlsConfig files, Shell shell) {
+    try {
+      print(shell, "ok", "tls", ServerCertificate.read(files).toString());
+      return true;
+    } catch (ExplorerException e) {
+      print(shell, "FAIL", "tls", e.text());
+      return false;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.icebergexplorer.server.cli;
 
 import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.call.FairSlots;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.explorer.Explorer;
 import io.icebergexplorer.explorer.Visit;
@@ -33,6 +34,11 @@ final class Connection implements AutoCloseable {
   /** The config's settings, without waiting for its catalogs. */
   Config preview() {
     return source.preview();
+  }
+
+  /** Opens nothing to tell. */
+  synchronized FairSlots.Load workers() {
+    return explorer == null ? new FairSlots.Load(0, 0) : explorer.workers();
   }
 
   Visits visits() {

@@ -10,6 +10,8 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.server.http.HttpServer;
 import io.icebergexplorer.server.mcp.McpService;
 import io.icebergexplorer.server.mcp.StdioServer;
+import io.icebergexplorer.server.mcp.Version;
+import io.icebergexplorer.server.telemetry.Telemetry;
 import io.icebergexplorer.text.Words;
 import java.io.IOException;
 import java.util.Objects;
@@ -67,17 +69,20 @@ final class ServeCommand extends Subcommand {
 
   private void serveStdio(Connection connection, Shell shell) throws IOException {
     Config settings = settings(connection, shell);
-    try (McpService service =
-        new McpService(
-            plugins.toolbox(connection, settings, shell),
-            RUNNING_ON_STDIO,
-            QUEUED_ON_STDIO,
-            settings.limits().timeout())) {
+    try (Telemetry telemetry = telemetry(settings, connection);
+        McpService service =
+            new McpService(
+                plugins.toolbox(connection, settings, shell),
+                RUNNING_ON_STDIO,
+                QUEUED_ON_STDIO,
+                settings.limits().timeout(),
+                telemetry)) {
       ShutdownHook hook =
           new ShutdownHook(
               () -> {
                 service.close();
                 connection.close();
+                telemetry.close();
               });
       try (hook) {
         StdioServer.serve(service, shell.in(), shell.out());
@@ -87,19 +92,27 @@ final class ServeCommand extends Subcommand {
 
   private void serveHttp(Connection connection, int port, Shell shell) {
     HttpConfig http = withOwner(connection.preview().server().http(), shell);
-    try (McpService service =
+    try (Telemetry telemetry = telemetry(connection.config(), connection);
+        McpService service =
             new McpService(
                 plugins.toolbox(connection, connection.config(), shell),
                 http.runningCalls(),
                 http.queuedCalls(),
-                connection.config().limits().timeout());
+                connection.config().limits().timeout(),
+                telemetry);
         HttpServer server =
-            HttpServer.start(service, http, Objects.requireNonNullElse(host, "127.0.0.1"), port)) {
+            HttpServer.start(
+                service,
+                http,
+                connection.config().server().tls(),
+                Objects.requireNonNullElse(host, "127.0.0.1"),
+                port)) {
       ShutdownHook hook =
           new ShutdownHook(
               () -> {
                 server.close();
                 connection.close();
+                telemetry.close();
               });
       try (hook) {
         shell.out().println("Serving MCP at " + server.uri().resolve("/mcp"));
@@ -114,6 +127,13 @@ final class ServeCommand extends Subcommand {
         LOG.debug("Stopped by the program that runs this one", e);
       }
     }
+  }
+
+  private static Telemetry telemetry(Config config, Connection connection) {
+    Telemetry telemetry = Telemetry.start(config.server().telemetry(), Version.NUMBER);
+    telemetry.watch(
+        "workers", "Queries that have a DuckDB worker, or wait for one", connection::workers);
+    return telemetry;
   }
 
   /** Any caller can claim to have asked its person, so nobody comes in without a token. */

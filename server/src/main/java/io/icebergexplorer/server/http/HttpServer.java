@@ -3,6 +3,7 @@ package io.icebergexplorer.server.http;
 import static java.util.stream.Collectors.toSet;
 
 import io.icebergexplorer.config.HttpConfig;
+import io.icebergexplorer.config.TlsConfig;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.server.mcp.McpService;
@@ -10,11 +11,13 @@ import io.modelcontextprotocol.modern.McpHttp;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.CrossOriginHandler;
@@ -35,7 +38,7 @@ public final class HttpServer implements AutoCloseable {
   private final Server jetty = new Server(new QueuedThreadPool(THREADS));
   private final ServerConnector connector;
 
-  private HttpServer(McpService service, HttpConfig config) {
+  private HttpServer(McpService service, HttpConfig config, Optional<TlsConfig> tls) {
     this.service = service;
     this.sessions = new Sessions(service);
     this.routes = new Routes(config, sessions);
@@ -43,7 +46,14 @@ public final class HttpServer implements AutoCloseable {
     http.setSendServerVersion(false);
     // Otherwise Jetty takes a token for an earlier one of the connection that differs only in case.
     http.setHeaderCacheCaseSensitive(true);
-    this.connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+    HttpConnectionFactory plain = new HttpConnectionFactory(http);
+    if (tls.isPresent()) {
+      // Admission checks the host. Jetty's own check would turn away a health check by address.
+      http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
+      this.connector = new ServerConnector(jetty, new TlsConnections(tls.get()), plain);
+    } else {
+      this.connector = new ServerConnector(jetty, plain);
+    }
     connector.setShutdownIdleTimeout(100);
     jetty.addConnector(connector);
     jetty.setHandler(new GracefulHandler(forBrowsers(routes, config.allowedOrigins())));
@@ -51,8 +61,9 @@ public final class HttpServer implements AutoCloseable {
   }
 
   /** Listens on {@code host}. Port 0 takes any free one. */
-  public static HttpServer start(McpService service, HttpConfig config, String host, int port) {
-    HttpServer server = new HttpServer(service, config);
+  public static HttpServer start(
+      McpService service, HttpConfig config, Optional<TlsConfig> tls, String host, int port) {
+    HttpServer server = new HttpServer(service, config, tls);
     try {
       if (!InetAddress.getByName(host).isLoopbackAddress() && config.allowedHosts().isEmpty()) {
         throw ErrorCode.INVALID_CONFIG.error(

@@ -93,6 +93,10 @@ final class CallQueue implements AutoCloseable {
     }
   }
 
+  FairSlots.Load load() {
+    return slots.load();
+  }
+
   /** Stops every call, and gives them time to settle their accounts. */
   @Override
   public void close() {

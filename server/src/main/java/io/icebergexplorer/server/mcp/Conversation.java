@@ -163,7 +163,7 @@ public final class Conversation implements AutoCloseable {
     }
     Backchannel client =
         questions.backchannel(sink, cancellation, new ProgressReports(request, sink));
-    return session.answer(request, new RequestContext(identity, cancellation, client));
+    return session.answer(request, identity, cancellation, client);
   }
 
   private static JSONRPCResponse beforeInitialize(JSONRPCRequest request) {

@@ -1,6 +1,7 @@
 package io.icebergexplorer.server.mcp;
 
 import io.icebergexplorer.call.AccessToken;
+import io.icebergexplorer.call.CallObserver;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Question;
 import io.icebergexplorer.query.Answer;
@@ -18,7 +19,7 @@ final class McpCaller implements Caller {
   private final boolean showsForms;
   private final boolean isClaudeCode;
 
-  private final CallQueue calls;
+  private final Optional<CallQueue> calls;
 
   McpCaller(McpAsyncServerExchange exchange, CallQueue calls) {
     this.context = RequestContext.of(exchange);
@@ -27,7 +28,15 @@ final class McpCaller implements Caller {
         exchange.getClientInfo() != null
             && ClaudeCodeDialog.CLIENT_NAME.equals(exchange.getClientInfo().name());
 
-    this.calls = calls;
+    this.calls = Optional.of(calls);
+  }
+
+  /** One who cannot be asked. */
+  McpCaller(RequestContext context) {
+    this.context = context;
+    this.showsForms = false;
+    this.isClaudeCode = false;
+    this.calls = Optional.empty();
   }
 
   @Override
@@ -53,7 +62,9 @@ final class McpCaller implements Caller {
   @Override
   public Answer ask(String question) {
     return showsForms
-        ? context.client().ask(new ApprovalForm(question, !isClaudeCode))
+        ? context
+            .trace()
+            .whileAsking(() -> context.client().ask(new ApprovalForm(question, !isClaudeCode)))
         : Answer.CANNOT_ASK;
   }
 
@@ -64,7 +75,9 @@ final class McpCaller implements Caller {
 
   @Override
   public <T> T whileIdle(Supplier<T> waiting) {
-    return calls.whileIdle(context.cancellation(), waiting);
+    return calls.isPresent()
+        ? calls.get().whileIdle(context.cancellation(), waiting)
+        : waiting.get();
   }
 
   @Override
@@ -75,6 +88,11 @@ final class McpCaller implements Caller {
   @Override
   public void progress(long bytes, long totalBytes) {
     context.client().progress(bytes, totalBytes);
+  }
+
+  @Override
+  public CallObserver observer() {
+    return context.trace();
   }
 
   private static boolean showsForms(@Nullable ClientCapabilities client) {

@@ -2,6 +2,8 @@ package io.icebergexplorer.server.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import io.icebergexplorer.server.telemetry.RequestTrace;
+import io.icebergexplorer.server.telemetry.Telemetry;
 import io.icebergexplorer.tools.toolbox.Toolbox;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.server.McpServer;
@@ -11,6 +13,7 @@ import io.modelcontextprotocol.spec.McpSchema.ServerCapabilities;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
@@ -23,10 +26,24 @@ public final class McpService implements AutoCloseable {
   static final String NAME = "iceberg-explorer";
   static final String TITLE = "Iceberg Explorer";
 
+  private static final Set<String> METHODS =
+      Set.of(
+          McpSchema.METHOD_PING,
+          McpSchema.METHOD_LOGGING_SET_LEVEL,
+          McpSchema.METHOD_TOOLS_LIST,
+          McpSchema.METHOD_TOOLS_CALL,
+          McpSchema.METHOD_PROMPT_LIST,
+          McpSchema.METHOD_PROMPT_GET,
+          McpSchema.METHOD_RESOURCES_LIST,
+          McpSchema.METHOD_RESOURCES_READ,
+          McpSchema.METHOD_RESOURCES_TEMPLATES_LIST,
+          McpSchema.METHOD_COMPLETION_COMPLETE);
+
   /** The toolbox checks arguments, with better messages, and results fit by construction. */
   private static final JsonSchemaValidator NO_SECOND_CHECK =
       (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid("");
 
+  private final Telemetry telemetry;
   private final CallQueue calls;
   private final ToolHandlers tools;
   private final Resources resources;
@@ -34,8 +51,11 @@ public final class McpService implements AutoCloseable {
   private final SuspendedCalls suspended;
   private final Supplier<StatelessServer> stateless;
 
-  public McpService(Toolbox toolbox, int runningCalls, int queuedCalls, Duration timeout) {
+  public McpService(
+      Toolbox toolbox, int runningCalls, int queuedCalls, Duration timeout, Telemetry telemetry) {
+    this.telemetry = telemetry;
     this.calls = new CallQueue(runningCalls, queuedCalls, timeout);
+    telemetry.watch("calls", "Calls that run, or wait for their turn", calls::load);
     // The other half of the queue stays for new calls, however many questions are abandoned.
     this.suspended = new SuspendedCalls(Math.max(1, queuedCalls / 2));
     this.stateless =
@@ -73,6 +93,14 @@ public final class McpService implements AutoCloseable {
   /** Answers the requests that belong to no session. It is set up when the first one comes. */
   public StatelessServer stateless() {
     return stateless.get();
+  }
+
+  /** A client may send any text as a method, and each would make a metric of its own. */
+  RequestTrace trace(JSONRPCRequest request, Identity caller) {
+    return telemetry.trace(
+        METHODS.contains(request.method()) ? request.method() : "_OTHER",
+        caller.name(),
+        key -> Messages.meta(request, key).map(String::valueOf));
   }
 
   /** The result of a request that the SDK cannot answer, or would refuse without saying why. */

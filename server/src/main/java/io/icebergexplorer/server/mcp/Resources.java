@@ -59,7 +59,7 @@ record Resources(Toolbox toolbox, Dispatcher dispatcher, TableDirectory director
                 .call(
                     "load_table",
                     Messages.JSON.createObjectNode().put("table", after(TABLE_PREFIX, uri)),
-                    request.identity(),
+                    request.caller(),
                     request.cancellation())
                 .toString());
   }

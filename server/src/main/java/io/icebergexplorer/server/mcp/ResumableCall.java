@@ -47,9 +47,9 @@ final class ResumableCall implements Backchannel {
     this.suspended = suspended;
   }
 
-  CompletableFuture<Step> start(Function<RequestContext, Mono<JSONRPCResponse>> work) {
+  CompletableFuture<Step> start(Function<Cancellation, Mono<JSONRPCResponse>> work) {
     CompletableFuture<Step> step = openRound(first);
-    work.apply(new RequestContext(first.caller(), cancellation, this))
+    work.apply(cancellation)
         .onErrorResume(failure -> Mono.just(Messages.failed(first.message(), failure)))
         .subscribe(response::complete);
     return step;

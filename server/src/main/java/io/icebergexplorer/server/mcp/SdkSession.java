@@ -1,5 +1,7 @@
 package io.icebergexplorer.server.mcp;
 
+import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.server.telemetry.RequestTrace;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -43,7 +45,10 @@ final class SdkSession implements AutoCloseable {
   }
 
   /** The response to any later request. A failure becomes its error. */
-  Mono<JSONRPCResponse> answer(JSONRPCRequest request, RequestContext context) {
+  Mono<JSONRPCResponse> answer(
+      JSONRPCRequest request, Identity caller, Cancellation cancellation, Backchannel client) {
+    RequestTrace trace = service.trace(request, caller);
+    RequestContext context = new RequestContext(caller, cancellation, client, trace);
     return Mono.defer(
             () ->
                 service
@@ -51,6 +56,13 @@ final class SdkSession implements AutoCloseable {
                     .map(result -> result.map(value -> JSONRPCResponse.result(request.id(), value)))
                     .orElseGet(() -> route(request)))
         .onErrorResume(failure -> Mono.just(Messages.failed(request, failure)))
+        .doOnNext(
+            response -> {
+              if (response.error() != null) {
+                trace.requestFailed(response.error().code());
+              }
+              trace.end();
+            })
         .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context.forSdk()));
   }
 

@@ -88,16 +88,20 @@ record StatelessMethods(Supplier<SdkSession> sessions, SuspendedCalls suspended)
 
   private CompletableFuture<ResumableCall.Step> start(
       StatelessRequest request, McpRequestContext sdk) {
-    return new ResumableCall(request, suspended)
-        .start(
-            context ->
-                Mono.using(
-                    sessions::get,
-                    session ->
-                        session
-                            .initialize(handshake(sdk))
-                            .then(session.answer(request.message(), context)),
-                    SdkSession::close));
+    ResumableCall call = new ResumableCall(request, suspended);
+    return call.start(
+        cancellation ->
+            Mono.using(
+                sessions::get,
+                session ->
+                    session
+                        .initialize(handshake(sdk))
+                        .then(
+                            Mono.defer(
+                                () ->
+                                    session.answer(
+                                        request.message(), request.caller(), cancellation, call))),
+                SdkSession::close));
   }
 
   private CompletableFuture<ResumableCall.Step> resume(StatelessRequest request) {

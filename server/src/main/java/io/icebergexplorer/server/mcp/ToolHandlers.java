@@ -67,18 +67,18 @@ final class ToolHandlers {
     JsonNode arguments =
         Messages.JSON.valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()));
     RequestContext context = RequestContext.of(exchange);
+    context.trace().callsTool(request.name());
     Caller caller = new McpCaller(exchange, dispatcher.calls());
     return dispatcher
         .run(
             context, () -> toolbox.reply(request.name(), arguments, caller, context.cancellation()))
         .map(ToolHandlers::success)
-        .onErrorResume(
-            failure ->
-                Mono.just(
-                    CallToolResult.builder()
-                        .addTextContent(ExplorerException.from(failure).text())
-                        .isError(true)
-                        .build()));
+        .onErrorResume(failure -> Mono.just(failure(ExplorerException.from(failure), context)));
+  }
+
+  private static CallToolResult failure(ExplorerException failure, RequestContext context) {
+    context.trace().toolFailed(failure);
+    return CallToolResult.builder().addTextContent(failure.text()).isError(true).build();
   }
 
   /** Some clients show the model only the text, others only the structured part. */

@@ -84,7 +84,7 @@ public final class RunningServer implements AutoCloseable {
 
   /** Reads the line with which a server says that it listens. */
   public static URI address(String line) {
-    return URI.create(line.substring(line.indexOf("http://")));
+    return URI.create(line.substring(line.indexOf("http")));
   }
 
   @Override

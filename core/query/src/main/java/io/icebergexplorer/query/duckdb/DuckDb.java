@@ -60,6 +60,10 @@ public final class DuckDb {
     }
   }
 
+  public FairSlots.Load load() {
+    return slots.load();
+  }
+
   /** Whether a statement has ended its worker. */
   public static boolean isCrash(ExplorerException failure) {
     return failure.getCause() instanceof WorkerLease.Crash;
