@@ -176,7 +176,8 @@
                       </filterset>
                     </copy>
                     <delete file="${release}.mcpb"/>
-                    <zip destfile="${release}.mcpb" compress="false">
+                    <!-- The official tool cannot unpack an entry for a folder. -->
+                    <zip destfile="${release}.mcpb" compress="false" filesonly="true">
                       <fileset dir="${project.build.directory}/bundle"/>
                       <mappedresources>
                         <zipfileset src="${release}.zip" includes="*/bin/* */lib/* */LICENSE"/>

@@ -1,4 +1,5 @@
-// The official TypeScript client, which checks every result against its tool's output schema.
+// The official TypeScript client of the revisions with sessions,
+// which checks every result against its tool's output schema.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -6,7 +7,7 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { environment, forgetReads, launcher, serveHttp, token } from "./server.js";
+import { costlyQuery, environment, forgetReads, launcher, serveHttp, token } from "./server.js";
 
 const authorized = { requestInit: { headers: { Authorization: `Bearer ${token}` } } };
 let server;
@@ -23,12 +24,6 @@ async function connect(transport, answer) {
   await client.connect(transport);
   await client.listTools();
   return client;
-}
-
-/** Each transport reads a quarter of its own, so that none finds its data cached. */
-function costlyQuery(quarter) {
-  return `SELECT count(*) FROM sales.orders WHERE length(delivery_note) > 0
-    AND ordered_at >= DATE '2025-${quarter * 3 - 2}-01' AND ordered_at < DATE '2025-${quarter * 3}-01'`;
 }
 
 const transports = {

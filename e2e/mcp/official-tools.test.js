@@ -6,7 +6,7 @@ import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { environment, launcher, serveHttp, token } from "./server.js";
+import { environment, forgetReads, launcher, serveHttp, token } from "./server.js";
 
 // The others need a server with the suite's own prompts and resources, or with images, sampling,
 // logging, subscriptions or resumable streams.
@@ -23,10 +23,32 @@ const SCENARIOS = [
   "dns-rebinding-protection",
 ];
 
+// Likewise for revision 2026-07-28, where the others also need a tool that asks for a name, for
+// roots or several times, or that takes an argument from a header.
+const STATELESS_SCENARIOS = [
+  "caching",
+  "dns-rebinding-protection",
+  "http-header-validation",
+  "input-required-result-missing-input-response",
+  "input-required-result-request-state",
+  "input-required-result-result-type",
+  "input-required-result-tampered-state",
+  "input-required-result-unsupported-methods",
+  "input-required-result-validate-input",
+  "prompts-list",
+  "resources-list",
+  "sep-2164-resource-not-found",
+  "server-sse-multiple-streams",
+  "tools-call-error",
+  "tools-call-simple-text",
+  "tools-list",
+];
+
 let server;
 let proxy;
 
 before(async () => {
+  forgetReads();
   server = await serveHttp("--plugins", join(import.meta.dirname, "conformance-tools"));
   // The suite cannot send a token, so this adds one and changes nothing else.
   proxy = createServer((incoming, outgoing) => {
@@ -45,7 +67,7 @@ after(() => {
 });
 
 async function run(tool, ...options) {
-  const program = join(import.meta.dirname, "node_modules/.bin", tool);
+  const program = join(import.meta.dirname, "node_modules", tool);
   const { stdout } = await promisify(execFile)(program, options, {
     env: environment,
     cwd: environment.XDG_STATE_HOME,
@@ -54,7 +76,7 @@ async function run(tool, ...options) {
 }
 
 async function inspect(...options) {
-  return JSON.parse(await run("mcp-inspector", "--cli", ...options));
+  return JSON.parse(await run(".bin/mcp-inspector", "--cli", ...options));
 }
 
 test("the inspector lists the tools on stdio", async () => {
@@ -95,12 +117,40 @@ for (const [transport, path] of [
   });
 }
 
+const ALL_PASSED = /Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/;
+
+/** Two releases of the suite are installed, and both call their program "conformance". */
+function conformance(release, scenario, ...options) {
+  const url = `http://127.0.0.1:${proxy.address().port}/mcp`;
+  return run(
+    `${release}/dist/index.js`,
+    "server",
+    "--url",
+    url,
+    "--scenario",
+    scenario,
+    ...options,
+  );
+}
+
+const statelessConformance = (scenario) =>
+  conformance("conformance-next", scenario, "--spec-version", "2026-07-28");
+
 for (const scenario of SCENARIOS) {
   test(`conforms in ${scenario}`, async () => {
-    const url = `http://127.0.0.1:${proxy.address().port}/mcp`;
-    assert.match(
-      await run("conformance", "server", "--url", url, "--scenario", scenario),
-      /Passed: ([1-9]\d*)\/\1, 0 failed/,
-    );
+    assert.match(await conformance("@modelcontextprotocol/conformance", scenario), ALL_PASSED);
   });
 }
+
+for (const scenario of STATELESS_SCENARIOS) {
+  test(`conforms to 2026-07-28 in ${scenario}`, async () => {
+    assert.match(await statelessConformance(scenario), ALL_PASSED);
+  });
+}
+
+test("conforms to 2026-07-28 in all that server-stateless can check", async () => {
+  // Two checks need a tool that cannot run without sampling, and the suite fails them as untestable.
+  const output = await statelessConformance("server-stateless").catch((failed) => failed.stdout);
+  assert.match(output, /Passed: 23\/25, 2 failed, 0 warnings/);
+  assert.equal(output.match(/Not testable: .*'test_missing_capability'/g).length, 2);
+});

@@ -23,6 +23,12 @@ export function forgetReads() {
   rmSync(join(home, "iceberg-explorer/demo/state"), { recursive: true, force: true });
 }
 
+/** Each transport reads a quarter of its own, so that none finds its data cached. */
+export function costlyQuery(quarter) {
+  return `SELECT count(*) FROM sales.orders WHERE length(delivery_note) > 0
+    AND ordered_at >= DATE '2025-${quarter * 3 - 2}-01' AND ordered_at < DATE '2025-${quarter * 3}-01'`;
+}
+
 /** Resolves once it listens. `stop` sends SIGTERM and waits for the process to end. */
 export async function serveHttp(...options) {
   const child = spawn(launcher, ["serve", "--demo", "--http", "0", ...options], {

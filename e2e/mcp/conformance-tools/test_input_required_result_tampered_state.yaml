@@ -1,0 +1,2 @@
+description: A query that needs approval, for the scenario input-required-result-tampered-state.
+sql: SELECT sum(amount), max(category) FROM sales.orders
