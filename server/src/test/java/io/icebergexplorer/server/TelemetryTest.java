@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
-import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.testkit.catalogs.Readings;
 import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
@@ -30,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -157,8 +156,8 @@ class TelemetryTest {
           StatelessClient.call(
               "run_query", Map.of("sql", "SELECT max(hash(range)) FROM range(1000000000000)"));
       for (int i = 0; i < 3; i++) {
-        Parallel.inBackground(
-            () -> catchThrowable(() -> new StatelessClient(server, TOKEN).callTool(endless)));
+        new Thread(new FutureTask<>(() -> new StatelessClient(server, TOKEN).callTool(endless)))
+            .start();
       }
       // One caller never gets the last of the three places, nor the last of the two workers.
       while (!gauge("calls").equals(Set.of("2 state=busy", "1 state=waiting"))

@@ -20,7 +20,6 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Map;
@@ -48,7 +47,7 @@ class TlsTest {
   private static final String TOKEN = "ana-0123456789abcdef";
   private static final KeyPair ROOT = keys("EC");
   private static final KeyPair INTERMEDIATE = keys("EC");
-  private static final Instant TOMORROW = Instant.now().plus(Duration.ofDays(1));
+  private static final Instant FAR_OFF = Instant.parse("2999-01-01T00:00:00Z");
 
   @TempDir Path folder;
   Path config;
@@ -72,18 +71,18 @@ class TlsTest {
   @Test
   void servesMcpAndTakesUpEachRenewalThatFits() throws Exception {
     KeyPair first = keys("RSA");
-    install(first, TOMORROW, new JcaPKCS8Generator(first.getPrivate(), null));
+    install(first, FAR_OFF, new JcaPKCS8Generator(first.getPrivate(), null));
     try (RunningServer server = RunningServer.start(Main::run, "--config", config)) {
       assertThat(server.uri().getScheme()).isEqualTo("https");
       assertThat(servedKey(server)).isEqualTo(first.getPublic());
 
       // Written without PKCS #8 these are an RSA PRIVATE KEY, as cert-manager makes by default.
       KeyPair second = keys("RSA");
-      install(second, TOMORROW, second.getPrivate());
+      install(second, FAR_OFF, second.getPrivate());
       assertThat(servedKey(server)).isEqualTo(second.getPublic());
 
       KeyPair third = keys("EC");
-      install(third, TOMORROW, first.getPrivate());
+      install(third, FAR_OFF, first.getPrivate());
       assertThat(servedKey(server)).isEqualTo(second.getPublic());
 
       write(key, new JcaPKCS8Generator(third.getPrivate(), null));
@@ -106,7 +105,7 @@ class TlsTest {
   void doesNotStartOnFilesThatCannotWork() throws Exception {
     KeyPair pair = keys("EC");
     assertRefused("http.tls.certificate: " + certificate + " does not exist");
-    install(pair, TOMORROW, new JcaPKCS8Generator(keys("EC").getPrivate(), null));
+    install(pair, FAR_OFF, new JcaPKCS8Generator(keys("EC").getPrivate(), null));
     assertRefused("is not the key of the first certificate");
     write(key, pair.getPublic());
     assertRefused("holds no -----BEGIN PRIVATE KEY-----");
@@ -138,7 +137,7 @@ class TlsTest {
   private static PublicKey servedKey(RunningServer server) throws Exception {
     KeyStore roots = KeyStore.getInstance("PKCS12");
     roots.load(null, null);
-    roots.setCertificateEntry("root", sign("root", ROOT, "root", ROOT, TOMORROW));
+    roots.setCertificateEntry("root", sign("root", ROOT, "root", ROOT, FAR_OFF));
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(roots);
     SSLContext context = SSLContext.getInstance("TLS");
@@ -158,7 +157,7 @@ class TlsTest {
     write(
         certificate,
         sign("server", pair, "intermediate", INTERMEDIATE, expires),
-        sign("intermediate", INTERMEDIATE, "root", ROOT, TOMORROW));
+        sign("intermediate", INTERMEDIATE, "root", ROOT, FAR_OFF));
     write(key, keyBlock);
   }
 

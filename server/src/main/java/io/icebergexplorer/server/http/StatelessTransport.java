@@ -36,7 +36,7 @@ record StatelessTransport(McpService service) {
    * Whether the body or the header names the revision. An initialize opens a session all the same.
    */
   static boolean takes(Incoming incoming, Exchange exchange) {
-    return (incoming.request().filter(StatelessServer::takes).isPresent())
+    return incoming.request().filter(StatelessServer::takes).isPresent()
         || (!incoming.isInitialize()
             && exchange
                 .header(StreamableTransport.REVISION_HEADER)

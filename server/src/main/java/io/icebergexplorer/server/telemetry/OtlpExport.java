@@ -71,7 +71,7 @@ final class OtlpExport {
     log.addHandler(
         new StreamHandler() {
           @Override
-          public void publish(LogRecord entry) {
+          public synchronized void publish(LogRecord entry) {
             LOG.warn(
                 "Telemetry: {}{}",
                 Words.shorten(Words.visibleOnOneLine(getFormatter().formatMessage(entry)), 500),
