@@ -87,6 +87,6 @@ class CatalogToolsTest {
   void namesTheNearestArgument() {
     assertThat(client.error("load_table", "tabel", "sales.orders"))
         .isEqualTo(
-            "invalid_argument: There is no argument tabel. Did you mean table? table is missing. load_table takes table, at, cursor.");
+            "invalid_argument: There is no argument tabel. Did you mean table? table is missing. load_table takes table, at, columns, cursor.");
   }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
  * @param catalogs the first one is the default
  * @param stateDir holds the cache and the ledger
  * @param timeZone the zone in which SQL runs
+ * @param semanticModels Apache Ossie files
  */
 public record Config(
     List<CatalogConfig> catalogs,
@@ -23,6 +24,7 @@ public record Config(
     HealthConfig health,
     AdviceConfig advice,
     ServerConfig server,
+    List<Path> semanticModels,
     EnginesConfig engines,
     AccessConfig access) {
 
@@ -45,6 +47,7 @@ public record Config(
         health,
         advice,
         server,
+        semanticModels,
         engines,
         access);
   }

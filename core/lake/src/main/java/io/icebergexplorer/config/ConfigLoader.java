@@ -85,6 +85,9 @@ public final class ConfigLoader {
             HealthConfig.read(root),
             AdviceConfig.read(root, folder),
             ServerConfig.read(root, folder),
+            root.texts("semantic_models").stream()
+                .map(name -> UserFolders.resolve(folder, name))
+                .toList(),
             EnginesConfig.read(
                 root,
                 allCatalogs ? catalogs.stream().map(CatalogConfig::alias).toList() : List.of()),

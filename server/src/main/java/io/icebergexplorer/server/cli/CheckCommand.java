@@ -11,6 +11,8 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.text.Words;
+import io.icebergexplorer.tools.semantic.SemanticModels;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,6 +69,7 @@ final class CheckCommand extends Subcommand {
         }
       }
       passed &= checkAccess(connection, shell);
+      passed &= checkSemanticModels(config, connection, shell);
       return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
   }
@@ -79,6 +82,21 @@ final class CheckCommand extends Subcommand {
       print(shell, "FAIL", "tls", e.text());
       return false;
     }
+  }
+
+  private static boolean checkSemanticModels(Config config, Connection connection, Shell shell) {
+    boolean passed = true;
+    for (Path file : config.semanticModels()) {
+      shell.out().println("\nSemantic model " + Words.visible(file.toString()));
+      SemanticModels.FileCheck check =
+          connection.visit(shell, visit -> SemanticModels.check(file, visit));
+      if (check.problems().isEmpty()) {
+        print(shell, "ok", "model", check.contents());
+      }
+      check.problems().forEach(problem -> print(shell, "FAIL", "model", problem));
+      passed &= check.problems().isEmpty();
+    }
+    return passed;
   }
 
   private static boolean checkLedger(Connection connection, Shell shell) {

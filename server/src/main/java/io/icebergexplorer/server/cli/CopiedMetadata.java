@@ -102,6 +102,7 @@ final class CopiedMetadata {
         settings.health(),
         settings.advice(),
         settings.server(),
+        List.of(),
         settings.engines(),
         settings.access());
   }

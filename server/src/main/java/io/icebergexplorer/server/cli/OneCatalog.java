@@ -47,6 +47,7 @@ record OneCatalog(ConfigSource source, String alias) implements ConfigSource {
         config.health(),
         config.advice(),
         config.server(),
+        config.semanticModels(),
         config.engines(),
         config.access());
   }

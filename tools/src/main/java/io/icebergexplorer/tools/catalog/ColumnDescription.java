@@ -3,48 +3,75 @@ package io.icebergexplorer.tools.catalog;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.icebergexplorer.catalog.SchemaColumn;
 import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Description;
+import io.icebergexplorer.tools.semantic.Meaning;
+import io.icebergexplorer.tools.semantic.Notes;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 
 /** A column, or a field of a struct under its dotted name. */
 record ColumnDescription(
     String name,
     String type,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) @Description("Never null.") boolean required,
-    Optional<String> comment) {
+    Optional<String> comment,
+    @JsonUnwrapped Notes notes) {
   private static final int LONGEST_TYPE = 2000;
 
   static List<ColumnDescription> of(Schema schema) {
-    return flatten("", schema.asStruct(), true).toList();
+    return of(schema, List.of(), Meaning.NONE);
   }
 
-  private static Stream<ColumnDescription> flatten(
-      String prefix, Types.StructType struct, boolean parentRequired) {
-    return struct.fields().stream()
-        .flatMap(
-            field -> {
-              String name = prefix + Sql.name(field.name());
-              boolean required = parentRequired && field.isRequired();
-              Type type = field.type();
-              ColumnDescription column =
-                  new ColumnDescription(
-                      name,
-                      type.isStructType() ? "struct" : Words.shorten(typeName(type), LONGEST_TYPE),
-                      required,
-                      Optional.ofNullable(field.doc()).map(Shown::text));
-              return Stream.concat(
-                  Stream.of(column),
-                  type.isStructType()
-                      ? flatten(name + ".", type.asStructType(), required)
-                      : Stream.empty());
-            });
+  /** {@code wanted} holds names or patterns. Without any, every column is described. */
+  static List<ColumnDescription> of(Schema schema, List<String> wanted, Meaning meaning) {
+    List<SchemaColumn> all = SchemaColumn.all(schema);
+    List<SchemaColumn> chosen =
+        wanted.stream()
+            .distinct()
+            .flatMap(name -> matching(schema, all, name).stream())
+            .distinct()
+            .toList();
+    List<SchemaColumn> optionalStructs =
+        all.stream()
+            .filter(column -> column.field().isOptional() && column.field().type().isStructType())
+            .toList();
+    return all.stream()
+        .filter(column -> wanted.isEmpty() || chosen.stream().anyMatch(column::isWithin))
+        .map(
+            column -> {
+              Type type = column.field().type();
+              return new ColumnDescription(
+                  column.name(),
+                  type.isStructType() ? "struct" : Words.shorten(typeName(type), LONGEST_TYPE),
+                  column.field().isRequired()
+                      && optionalStructs.stream().noneMatch(column::isWithin),
+                  Optional.ofNullable(column.field().doc()).map(Shown::text),
+                  meaning.ofColumn(column.field().fieldId()));
+            })
+        .toList();
+  }
+
+  private static List<SchemaColumn> matching(Schema schema, List<SchemaColumn> all, String name) {
+    List<SchemaColumn> found =
+        SchemaColumn.named(schema, name)
+            .map(List::of)
+            .orElseGet(
+                () ->
+                    all.stream()
+                        .filter(
+                            column ->
+                                new NamePattern(name).matches(String.join(".", column.path())))
+                        .toList());
+    if (found.isEmpty()) {
+      throw SchemaColumn.notFound(schema, name);
+    }
+    return found;
   }
 
   private static String typeName(Type type) {

@@ -1,6 +1,7 @@
 package io.icebergexplorer.tools.catalog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Maps;
 import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.catalog.NamespaceName;
@@ -18,9 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 final class ListNamespaces implements Tool<ListNamespaces.Input, ListNamespaces.Output> {
   private static final int MOST_PER_CALL = 200;
+  private static final Pattern STORAGE_PATH = Pattern.compile("(?i).*location(.?uri)?");
 
   record Input(
       @Description("A catalog's alias. Default: every catalog.") Optional<String> catalog,
@@ -28,7 +32,10 @@ final class ListNamespaces implements Tool<ListNamespaces.Input, ListNamespaces.
       @Description(Page.CURSOR) Optional<String> cursor) {}
 
   record Entry(
-      String name, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> properties) {}
+      String name,
+      @Description("Tables and views directly in it. Absent if they may not be listed.")
+          Optional<Integer> tables,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> properties) {}
 
   record Output(String summary, List<Entry> namespaces, Optional<String> nextCursor)
       implements Result {}
@@ -37,7 +44,7 @@ final class ListNamespaces implements Tool<ListNamespaces.Input, ListNamespaces.
   public ToolSpec<Input, Output> spec() {
     return ToolSpec.of(
         "list_namespaces",
-        "Lists namespaces, nested ones too, with their properties. Reads no data. To find tables, go straight to list_tables.",
+        "Lists namespaces, nested ones too, with their comments and how many tables each holds. Reads no data. To find tables, go straight to list_tables.",
         Input.class,
         Output.class);
   }
@@ -56,7 +63,7 @@ final class ListNamespaces implements Tool<ListNamespaces.Input, ListNamespaces.
                 Parallel.map(
                     visit.call().cancellation(),
                     batch,
-                    name -> Optional.of(new Entry(name.toString(), properties(name, lakehouse)))));
+                    name -> Optional.of(entry(name, lakehouse))));
     String summary =
         Words.count(page.total(), "namespace")
             + " in "
@@ -79,13 +86,23 @@ final class ListNamespaces implements Tool<ListNamespaces.Input, ListNamespaces.
     return List.of(lakehouse.namespace(path));
   }
 
-  private static Map<String, String> properties(NamespaceName name, Lakehouse lakehouse) {
+  private static Entry entry(NamespaceName name, Lakehouse lakehouse) {
+    return new Entry(
+        name.toString(),
+        ifAllowed(() -> lakehouse.tables(name).size()),
+        Shown.properties(
+            Maps.filterKeys(
+                ifAllowed(() -> lakehouse.properties(name)).orElse(Map.of()),
+                key -> !STORAGE_PATH.matcher(key).matches())));
+  }
+
+  /** Catalogs grant listing a namespace, listing its tables and reading its properties apart. */
+  private static <T> Optional<T> ifAllowed(Supplier<T> request) {
     try {
-      return Shown.properties(lakehouse.properties(name));
+      return Optional.of(request.get());
     } catch (ExplorerException e) {
-      // Catalogs grant listing a namespace and reading its properties apart.
       if (e.code() == ErrorCode.FORBIDDEN) {
-        return Map.of();
+        return Optional.empty();
       }
       throw e;
     }

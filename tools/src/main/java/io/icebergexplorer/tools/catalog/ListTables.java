@@ -1,6 +1,7 @@
 package io.icebergexplorer.tools.catalog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.catalog.At;
 import io.icebergexplorer.catalog.History;
@@ -11,6 +12,7 @@ import io.icebergexplorer.catalog.NamespaceName;
 import io.icebergexplorer.catalog.NamespaceTree;
 import io.icebergexplorer.catalog.Relation;
 import io.icebergexplorer.catalog.TableName;
+import io.icebergexplorer.catalog.TableOutline;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Nearest;
@@ -26,15 +28,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 
 final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   private static final int MOST_LISTED = 100;
-  private static final int MOST_SEARCHED = 300;
+  private static final int MOST_HITS = 10;
+  private static final int HITS_WITH_COLUMNS = 3;
   private static final int MOST_COLUMNS = 10;
 
   record Input(
+      @Description(
+              "Words to find in names, comments, columns, synonyms and metrics. The best tables come first.")
+          Optional<String> search,
       @Description("Look in this namespace and those below it. Default: everywhere.")
           Optional<String> namespace,
       @Description("Part of the table's name; * is a wildcard.") Optional<String> name,
@@ -50,7 +57,22 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
       Optional<Long> bytes,
       @Description("Compactions do not count.") Optional<Instant> lastDataChange,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> matchingColumns,
-      @Description("Why the table could not be loaded.") Optional<String> error) {
+      @Description("Why the table could not be loaded.") Optional<String> error,
+      @JsonUnwrapped Optional<SearchResults.Details> found) {
+    Entry with(List<String> columns, SearchResults.Details details) {
+      return new Entry(
+          name,
+          kind,
+          comment,
+          rows,
+          rowsExact,
+          bytes,
+          lastDataChange,
+          columns,
+          error,
+          Optional.of(details));
+    }
+
     static Entry bare(
         TableName name,
         Optional<Kind> kind,
@@ -66,7 +88,8 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
           Optional.empty(),
           Optional.empty(),
           columns,
-          error);
+          error,
+          Optional.empty());
     }
   }
 
@@ -77,7 +100,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   public ToolSpec<Input, Output> spec() {
     return ToolSpec.of(
         "list_tables",
-        "Lists tables and views with their rows, size and last change, or finds them by table or column name. Start here. Reads no data.",
+        "Lists tables and views with their rows, size and last change, or finds them by search, table name or column name. Start here. Reads no data.",
         Input.class,
         Output.class);
   }
@@ -99,14 +122,37 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
             .map(pattern -> all.stream().filter(pattern::matches).toList())
             .orElse(all);
     Optional<NamePattern> column = input.column().map(NamePattern::new);
+    Optional<String> search = input.search().filter(words -> !words.isBlank());
+    if (search.isPresent()) {
+      SearchResults results =
+          SearchResults.of(
+              search.get(),
+              named,
+              schema -> column.isEmpty() || !matching(schema, column).isEmpty(),
+              visit);
+      Page<Entry> hits =
+          Page.describing(
+              results.hits(),
+              input.cursor(),
+              MOST_HITS,
+              batch ->
+                  Parallel.map(
+                      visit.call().cancellation(), batch, hit -> describe(hit, results, visit)));
+      return new Output(
+          summary(search.get(), named.size(), results) + hits.note() + tree.note("namespace"),
+          hits.items(),
+          hits.nextCursor());
+    }
     Page<Entry> page =
         Page.describing(
             named,
             input.cursor(),
-            column.isPresent() ? MOST_SEARCHED : MOST_LISTED,
+            column.isPresent() ? TableOutline.MOST_PER_CALL : MOST_LISTED,
             batch ->
                 Parallel.map(
-                    visit.call().cancellation(), batch, name -> describe(name, column, visit)));
+                    visit.call().cancellation(),
+                    batch,
+                    name -> describe(name, column, visit, (entry, schema) -> entry)));
     return new Output(
         summary(input, tops, all, page) + page.note() + tree.note("namespace"),
         page.items(),
@@ -141,8 +187,44 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
             .orElse("");
   }
 
+  private static String summary(String words, int searched, SearchResults results) {
+    List<TableSearch.Hit> hits = results.hits();
+    return "Of "
+        + Words.count(searched, "table")
+        + ", "
+        + (hits.isEmpty() ? "none" : Words.number(hits.size()))
+        + (hits.size() > 1 ? " match '" : " matches '")
+        + Shown.text(words)
+        + "'"
+        + (hits.isEmpty()
+            ? ". Try other words for it, or leave search out to list them. Values in rows are not searched."
+            : (hits.size() == 1 ? ": " : ", best ")
+                + hits.get(0).name()
+                + "."
+                + (results.meanings().containsKey(hits.get(0).name())
+                    ? " load_table gives its business definitions."
+                    : ""))
+        + results.note();
+  }
+
+  private static Optional<Entry> describe(TableSearch.Hit hit, SearchResults results, Visit visit) {
+    boolean best = results.hits().indexOf(hit) < HITS_WITH_COLUMNS;
+    return describe(
+        hit.name(),
+        Optional.empty(),
+        visit,
+        (entry, schema) ->
+            entry.with(
+                SearchResults.matchingColumns(hit),
+                results.details(hit, schema.filter(any -> best))));
+  }
+
+  /** {@code finish} also gets the schema, if the table could be loaded. */
   private static Optional<Entry> describe(
-      TableName name, Optional<NamePattern> column, Visit visit) {
+      TableName name,
+      Optional<NamePattern> column,
+      Visit visit,
+      BiFunction<Entry, Optional<Schema>, Entry> finish) {
     try {
       Relation relation = visit.lakehouse().glance(name, History.CURRENT);
       if (column.isPresent() && entry(relation, column).matchingColumns().isEmpty()) {
@@ -153,16 +235,19 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
           relation = visit.lakehouse().glance(name, more);
         }
       }
-      return Optional.of(entry(relation, column));
+      return Optional.of(
+          finish.apply(entry(relation, column), Optional.of(TableOutline.of(relation).schema())));
     } catch (ExplorerException e) {
       visit.call().cancellation().check();
       return Optional.of(
-          Entry.bare(
-              name,
-              Optional.empty(),
-              Optional.empty(),
-              List.of(),
-              Optional.of(Shown.text(e.text()))));
+          finish.apply(
+              Entry.bare(
+                  name,
+                  Optional.empty(),
+                  Optional.empty(),
+                  List.of(),
+                  Optional.of(Shown.text(e.text()))),
+              Optional.empty()));
     }
   }
 
@@ -194,6 +279,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
         totals.bytes(),
         Freshness.of(version).lastDataChange(),
         matching(version.schema(), column),
+        Optional.empty(),
         Optional.empty());
   }
 

@@ -1,6 +1,7 @@
 package io.icebergexplorer.tools.catalog;
 
 import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.catalog.SummaryTotals;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.scan.ManifestWalk;
 import io.icebergexplorer.text.ByteSizes;
@@ -13,8 +14,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotSummary;
 import org.jspecify.annotations.Nullable;
 
 /** What a snapshot holds. A figure that its writer did not record is absent. */
@@ -25,32 +24,10 @@ record Totals(
     Optional<Long> dataFiles,
     Optional<Long> deleteFiles) {
 
-  /** What the writer noted in the snapshot, which costs no request. */
   static Totals fromSummary(TableVersion version) {
-    if (version.table().isRestricted()) {
-      return new Totals(
-          Optional.empty(), false, Optional.empty(), Optional.empty(), Optional.empty());
-    }
-    if (version.snapshot().isEmpty()) {
-      Optional<Long> none = Optional.of(0L);
-      return new Totals(none, true, none, none, none);
-    }
-    Snapshot snapshot = version.snapshot().get();
-    Optional<Long> dataFiles = figure(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP);
-    // Fewer rows than files is the mark of a writer that did not count them.
-    Optional<Long> rows =
-        figure(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP)
-            .filter(count -> count >= dataFiles.orElse(0L));
-    Optional<Long> deleteFiles =
-        version.table().metadata().formatVersion() == 1
-            ? Optional.of(0L)
-            : figure(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
+    SummaryTotals noted = SummaryTotals.of(version);
     return new Totals(
-        rows,
-        rows.isPresent() && deleteFiles.equals(Optional.of(0L)),
-        figure(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP),
-        dataFiles,
-        deleteFiles);
+        noted.rows(), noted.rowsExact(), noted.bytes(), noted.dataFiles(), noted.deleteFiles());
   }
 
   /** Counted in the manifest list, since some writers leave their summaries empty or wrong. */
@@ -126,13 +103,6 @@ record Totals(
         bytes,
         Optional.of(dataFiles.get()),
         Optional.of(deleteFiles.get()));
-  }
-
-  static Optional<Long> figure(Snapshot snapshot, String key) {
-    return Optional.ofNullable(snapshot.summary())
-        .map(summary -> summary.get(key))
-        .filter(text -> text.matches("\\d{1,18}"))
-        .map(Long::valueOf);
   }
 
   String inWords() {

@@ -1,7 +1,9 @@
 package io.icebergexplorer.tools.health;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
 import io.icebergexplorer.catalog.TableVersion;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.Masking;
 import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.health.explore.PartitionListing;
@@ -34,13 +36,19 @@ final class ListPartitions implements Tool<ListPartitions.Input, ListPartitions.
     LAST_DATA_CHANGE
   }
 
+  enum Direction {
+    ASC,
+    DESC
+  }
+
   record Input(
       @Description(TableArguments.TABLE) String table,
       @Description(TableArguments.FILTER + " Keeps the partitions that may hold such rows.")
           Optional<String> filter,
       @Description(TableArguments.AT) Optional<String> at,
-      @Description("Default: partition, ascending. The others put the highest or latest first.")
-          Optional<Order> orderBy,
+      @Description("Default: partition.") Optional<Order> orderBy,
+      @Description("Default: asc for partition, else desc.") Optional<Direction> direction,
+      @Description("The most to list, up to 200.") Optional<Integer> limit,
       @Description(Page.CURSOR) Optional<String> cursor) {}
 
   record Entry(
@@ -75,19 +83,26 @@ final class ListPartitions implements Tool<ListPartitions.Input, ListPartitions.
 
   @Override
   public Output call(Input input, Visit visit) {
+    int limit = input.limit().orElse(MOST_PER_PAGE);
+    if (limit < 1) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "limit is " + limit + ". Make it 1 or more, or leave it out.");
+    }
     TableVersion version = TableArguments.version(input.table(), input.at(), visit);
     Filter filter = TableArguments.filter(input.filter(), version, visit);
     PartitionListing listing = PartitionListing.of(version, filter, visit.call());
     int currentSpec = version.table().metadata().defaultSpecId();
+    Order order = input.orderBy().orElse(Order.PARTITION);
     List<PartitionListing.Entry> all =
-        listing.partitions().stream()
-            .sorted(comparator(input.orderBy().orElse(Order.PARTITION)))
-            .toList();
+        sorted(
+            listing.partitions(),
+            order,
+            input.direction().orElse(order == Order.PARTITION ? Direction.ASC : Direction.DESC));
     Page<Entry> page =
         Page.describing(
             all,
             input.cursor(),
-            MOST_PER_PAGE,
+            Math.min(limit, MOST_PER_PAGE),
             batch ->
                 batch.stream()
                     .map(partition -> Optional.of(entry(partition, currentSpec)))
@@ -133,6 +148,17 @@ final class ListPartitions implements Tool<ListPartitions.Input, ListPartitions.
         + (filtered ? " The figures are of whole partitions." : "");
   }
 
+  /** The listing comes in the order of the partitions' values, which also settles ties. */
+  private static List<PartitionListing.Entry> sorted(
+      List<PartitionListing.Entry> listing, Order order, Direction direction) {
+    if (order == Order.PARTITION) {
+      return direction == Direction.ASC ? listing : Lists.reverse(listing);
+    }
+    return listing.stream()
+        .sorted(direction == Direction.ASC ? comparator(order) : comparator(order).reversed())
+        .toList();
+  }
+
   private static Comparator<PartitionListing.Entry> comparator(Order order) {
     ToLongFunction<PartitionListing.Entry> figure =
         switch (order) {
@@ -144,7 +170,7 @@ final class ListPartitions implements Tool<ListPartitions.Input, ListPartitions.
               entry ->
                   entry.times().lastDataChange().map(Instant::toEpochMilli).orElse(Long.MIN_VALUE);
         };
-    return Comparator.comparingLong(figure).reversed();
+    return Comparator.comparingLong(figure);
   }
 
   private static Entry entry(PartitionListing.Entry partition, int currentSpec) {

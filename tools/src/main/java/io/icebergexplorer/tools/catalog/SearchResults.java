@@ -1,0 +1,111 @@
+package io.icebergexplorer.tools.catalog;
+
+import io.icebergexplorer.call.Parallel;
+import io.icebergexplorer.catalog.History;
+import io.icebergexplorer.catalog.TableName;
+import io.icebergexplorer.catalog.TableOutline;
+import io.icebergexplorer.error.ExplorerException;
+import io.icebergexplorer.explorer.Visit;
+import io.icebergexplorer.text.Words;
+import io.icebergexplorer.tools.Description;
+import io.icebergexplorer.tools.semantic.Meaning;
+import io.icebergexplorer.tools.semantic.SemanticModels;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.apache.iceberg.Schema;
+
+/**
+ * The tables that a search found, best first. Nothing is kept between calls, so each caller
+ * searches just what they may see now.
+ *
+ * @param note what could not be searched; each sentence starts with a space
+ */
+record SearchResults(List<TableSearch.Hit> hits, Map<TableName, Meaning> meanings, String note) {
+  private static final int MOST_MATCHES = 4;
+  private static final int MOST_COLUMNS = 40;
+
+  /** What a table's entry gains in a search. */
+  record Details(
+      @Description("Where the words were found, the best first.") List<String> matched,
+      @Description("Names and types, for the best few tables unless they are wide.")
+          Optional<List<String>> columns,
+      @Description("From the semantic model, for the best few tables.")
+          Optional<String> instructions) {}
+
+  /** {@code keep} may rule a table out by its schema. */
+  static SearchResults of(
+      String words, List<TableName> tables, Predicate<Schema> keep, Visit visit) {
+    TableSearch search = new TableSearch(words);
+    // Where there are too many to load, those whose names match come first.
+    List<TableName> opened =
+        tables.stream()
+            .sorted(Comparator.comparing(name -> search.matches(name).isEmpty()))
+            .limit(TableOutline.MOST_PER_CALL)
+            .toList();
+    SemanticModels models = new SemanticModels(visit);
+    Map<TableName, Meaning> meanings = models.meanings(opened);
+    Map<TableName, List<TableSearch.Text>> matches = new ConcurrentHashMap<>();
+    AtomicInteger failed = new AtomicInteger();
+    Parallel.forEach(
+        visit.call().cancellation(),
+        opened,
+        Parallel.REQUESTS,
+        name -> {
+          try {
+            TableOutline table = TableOutline.of(visit.lakehouse().glance(name, History.CURRENT));
+            matches.put(
+                name,
+                keep.test(table.schema())
+                    ? search.matches(table, meanings.getOrDefault(name, Meaning.NONE))
+                    : List.of());
+          } catch (ExplorerException e) {
+            visit.call().cancellation().check();
+            failed.incrementAndGet();
+            matches.put(name, search.matches(name));
+          }
+        });
+    return new SearchResults(
+        search.rank(matches),
+        meanings,
+        (opened.size() == tables.size()
+                ? ""
+                : " Only "
+                    + Words.number(opened.size())
+                    + " were searched; name a namespace to reach the rest.")
+            + (failed.get() == 0
+                ? ""
+                : " "
+                    + Words.count(failed.get(), "table")
+                    + " could not be loaded, so only the name was searched.")
+            + models.note());
+  }
+
+  static List<String> matchingColumns(TableSearch.Hit hit) {
+    return hit.matches().stream()
+        .flatMap(text -> text.column().stream())
+        .distinct()
+        .limit(MOST_MATCHES)
+        .toList();
+  }
+
+  /** With a schema, it says enough to write SQL without another call. */
+  Details details(TableSearch.Hit hit, Optional<Schema> schema) {
+    return new Details(
+        hit.matches().stream().map(TableSearch.Text::label).distinct().limit(MOST_MATCHES).toList(),
+        schema
+            .map(ColumnDescription::of)
+            .filter(columns -> columns.size() <= MOST_COLUMNS)
+            .map(
+                columns ->
+                    columns.stream()
+                        .map(column -> Words.shorten(column.name() + " " + column.type(), 120))
+                        .toList()),
+        schema.flatMap(
+            any -> meanings.getOrDefault(hit.name(), Meaning.NONE).notes().instructions()));
+  }
+}
