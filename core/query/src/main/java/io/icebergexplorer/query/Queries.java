@@ -305,6 +305,11 @@ public final class Queries {
     return service.embedded().planner().filter(table, condition, call);
   }
 
+  /** Whether manifests alone answer a query. Finding that out opens no data file. */
+  public boolean needsNoData(String sql) {
+    return !service.embedded().planner().plan(QuerySpec.now(sql), lakehouse, call).readsRows();
+  }
+
   /** Lends a DuckDB session that can parse and plan, and can see no file. */
   public <T> T parsing(Function<Session, T> work) {
     return duckDb().plan(call.caller(), call.cancellation(), work);
@@ -432,7 +437,7 @@ public final class Queries {
         account.spent(),
         account.retried(),
         Duration.ofNanos(System.nanoTime() - open.startNanos()),
-        open.query().report().warnings(),
+        open.query().warningsOn(outcome.table()),
         remoteEngine(open));
   }
 

@@ -54,7 +54,7 @@ class GuardTest {
         "FROM query_table('x')",
         "FROM duckdb_settings()",
         "FROM duckdb_tables",
-        "FROM information_schema.tables",
+        "FROM information_schema.views",
         "SELECT current_setting('temp_directory')",
         "SELECT 'temp_directory'.current_setting()",
         "SELECT getenv('HOME')",
@@ -63,13 +63,15 @@ class GuardTest {
         "SELECT nextval('x')",
         "SELECT system.main.now()",
         "SELECT rowid FROM {t}",
-        "DESCRIBE {t}",
-        "SUMMARIZE {t}",
-        "SHOW TABLES",
+        "DESCRIBE FROM read_csv('{in}')",
+        "SUMMARIZE '{in}'",
+        "DESCRIBE duckdb_settings",
+        "SHOW temp_directory",
+        "SHOW VARIABLES",
         "SELECT ?",
         "",
         "SELEC 1",
-        "PIVOT {t} ON id USING sum(amount)",
+        "PIVOT read_csv('{in}') ON id",
         "FROM {t} AT (VERSION => (SELECT 1))"
       })
   void stopsAllButOneSelectOverCatalogTables(String sql) throws IOException {

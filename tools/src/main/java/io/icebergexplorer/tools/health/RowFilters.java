@@ -4,11 +4,11 @@ import io.icebergexplorer.text.SqlToken;
 import java.util.List;
 
 /** Turns PyIceberg's row filter spellings into SQL. DuckDB reads {@code ==} as it is. */
-final class RowFilters {
+public final class RowFilters {
   private RowFilters() {}
 
   /** NaN equals itself in DuckDB, and PyIceberg counts a null as not NaN. */
-  static String asSql(String filter) {
+  public static String asSql(String filter) {
     List<SqlToken> tokens = SqlToken.split(filter, SqlToken.Dialect.DUCKDB);
     StringBuilder sql = new StringBuilder(filter);
     // From the end, so that a replacement moves none of the tokens still to come.

@@ -40,7 +40,7 @@ public record QueryResult(
   // Once a query has run, its cost is in the result; only what may mislead is still worth the
   // tokens.
   private static final Set<Warning.Code> ABOUT_MEANING =
-      EnumSet.of(Warning.Code.SOFT_DELETES, Warning.Code.HISTORY_ROWS);
+      EnumSet.of(Warning.Code.SOFT_DELETES, Warning.Code.HISTORY_ROWS, Warning.Code.NO_TEXT_MATCH);
 
   public static QueryResult of(Answer answer) {
     ResultTable table = answer.outcome().table();

@@ -9,10 +9,12 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Nearest;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Result;
+import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.advice.AdviceTools;
 import io.icebergexplorer.tools.catalog.CatalogTools;
 import io.icebergexplorer.tools.health.HealthTools;
 import io.icebergexplorer.tools.query.QueryTools;
+import io.icebergexplorer.tools.stats.ColumnStats;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,11 @@ public final class Toolbox {
   /** The one list of our own tools. Some are offered only under some configs. */
   public static List<JsonTool> builtIn(Config config) {
     return Stream.of(
-            CatalogTools.all(config), QueryTools.all(config), HealthTools.all(), AdviceTools.all())
+            CatalogTools.all(config),
+            QueryTools.all(config),
+            List.<Tool<?, ?>>of(new ColumnStats()),
+            HealthTools.all(),
+            AdviceTools.all())
         .flatMap(List::stream)
         .map(tool -> JsonTool.of(tool))
         .toList();

@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Nearest;
+import io.icebergexplorer.query.dialect.FunctionHabits;
 import io.icebergexplorer.text.Words;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
  * Allows only the node types and functions that compute over tables, and nothing it has not met.
@@ -26,6 +29,7 @@ final class SqlGuard {
           "EXPRESSION_LIST",
           "EMPTY",
           "PIVOT",
+          "SHOW_REF",
           "ORDER_MODIFIER",
           "LIMIT_MODIFIER",
           "LIMIT_PERCENT_MODIFIER",
@@ -101,10 +105,7 @@ final class SqlGuard {
   }
 
   private static void checkNode(String type) {
-    if (type.equals("SHOW_REF")) {
-      throw ErrorCode.INVALID_SQL.error(
-          "SHOW, DESCRIBE and SUMMARIZE do not run here. Call list_tables or load_table, or write the aggregates out.");
-    }
+
     if (!NODES.contains(type)) {
       throw type.endsWith("_NODE")
           ? notReadOnly()
@@ -134,16 +135,38 @@ final class SqlGuard {
               SqlFunctions.Kind.SCALAR, SqlFunctions.Kind.AGGREGATE, SqlFunctions.Kind.VOLATILE)
           .noneMatch(allowed -> SqlFunctions.is(allowed, name))) {
         throw ErrorCode.INVALID_SQL.error(
-            "The function "
-                + Words.shorten(name, 100)
-                + " does not exist in DuckDB's SQL, or is not allowed here because it sees the server."
-                + Nearest.hint(name, SqlFunctions.callable()));
+            FunctionHabits.knows(name)
+                ? "DuckDB has no function " + name + "."
+                : "The function "
+                    + Words.shorten(name, 100)
+                    + " does not exist in DuckDB's SQL, or is not allowed here because it sees the server."
+                    + typo(name));
       }
       if (name.equals("age") && Syntax.arguments(node).size() + path.size() == 2) {
         throw ErrorCode.INVALID_SQL.error(
             "age() with one argument reads a clock that cannot be pinned. Write age(current_date, x).");
       }
     }
+  }
+
+  /**
+   * Offers only a slip of the fingers, since a function that is merely spelled alike does something
+   * else.
+   */
+  private static String typo(String name) {
+    LevenshteinDistance near = new LevenshteinDistance(2);
+    return Nearest.hint(
+        name,
+        SqlFunctions.callable().stream()
+            .filter(
+                known -> {
+                  int edits = near.apply(name, known);
+                  return (edits == 1 && name.length() > 4)
+                      || (edits == 2
+                          && Arrays.equals(
+                              name.chars().sorted().toArray(), known.chars().sorted().toArray()));
+                })
+            .toList());
   }
 
   private static void checkTableFunction(JsonNode function) {

@@ -79,16 +79,12 @@ public final class SqlParser {
     if (message.startsWith("Only SELECT")) {
       return Pattern.compile("(?i)\\bPIVOT\\b").matcher(sql).find() && !sql.contains(";")
           ? ErrorCode.INVALID_SQL.error(
-              "PIVOT needs an IN list of its values, so that the query can be priced.")
+              "This PIVOT needs an IN list of constants. In a query of its own, IN can also be left out.")
           : SqlGuard.notReadOnly();
     }
     String where =
         error.has("position") ? " (character " + (error.path("position").asInt() + 1) + ")" : "";
     return ErrorCode.INVALID_SQL.error(
-        DuckErrors.tidy(message + where)
-            + " The dialect is DuckDB's."
-            + (Pattern.compile("(?i)\\bAS\\s+OF\\b").matcher(sql).find()
-                ? " Time travel is written t AT (VERSION => id) or t AT (TIMESTAMP => time)."
-                : ""));
+        DuckErrors.tidy(message + where) + " The dialect is DuckDB's.");
   }
 }

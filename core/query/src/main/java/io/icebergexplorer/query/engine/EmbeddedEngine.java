@@ -6,13 +6,16 @@ import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.config.Config;
+import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.compute.Compute;
+import io.icebergexplorer.query.dialect.DialectHints;
 import io.icebergexplorer.query.duckdb.DuckDb;
 import io.icebergexplorer.query.fetch.Fetcher;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Permit;
 import io.icebergexplorer.query.gate.Plans;
 import io.icebergexplorer.query.gate.QueryAccount;
+import io.icebergexplorer.query.plan.OpenPivot;
 import io.icebergexplorer.query.plan.Planner;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
@@ -67,7 +70,7 @@ public final class EmbeddedEngine implements Engine {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
         new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
-    QueryPlan plan = planner.plan(spec, context.lakehouse(), context.call());
+    QueryPlan plan = planWithHints(spec, context);
     StagedQuote staged = quoter.of(plan, true);
     // Footers can change which stage comes first, and that stage may want other footers.
     for (int round = 0;
@@ -83,7 +86,7 @@ public final class EmbeddedEngine implements Engine {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
         new GatedFetcher(cache, ends, quoter, config.limits(), context, false);
-    QueryPlan plan = planner.plan(saved.spec(), context.lakehouse(), context.call());
+    QueryPlan plan = plan(saved.spec(), context);
     return query(
         quoter.restore(plan, saved),
         quoter,
@@ -94,6 +97,22 @@ public final class EmbeddedEngine implements Engine {
             .map(Price::cost));
   }
 
+  /** For a PIVOT without IN, the plan of its first stage. */
+  private QueryPlan plan(QuerySpec spec, QueryContext context) {
+    return OpenPivot.in(spec.sql())
+        .map(pivot -> planner.planPivotValues(pivot, spec, context.lakehouse(), context.call()))
+        .orElseGet(() -> planner.plan(spec, context.lakehouse(), context.call()));
+  }
+
+  private QueryPlan planWithHints(QuerySpec spec, QueryContext context) {
+    try {
+      return plan(spec, context);
+    } catch (ExplorerException e) {
+      throw DialectHints.addTo(
+          e, spec.sql(), sql -> plan(new QuerySpec(sql, spec.clock(), List.of()), context));
+    }
+  }
+
   private PricedQuery query(
       StagedQuote staged,
       Quoter quoter,
@@ -101,14 +120,36 @@ public final class EmbeddedEngine implements Engine {
       QueryContext context,
       Optional<Cost> promised) {
     Alternatives alternatives = new Alternatives(duckDb, planner, config, context, quoter::quote);
-    return new EmbeddedQuery(
-        staged,
-        promised,
-        quoter,
-        gatedFetcher,
-        new Compute(duckDb, context.call()),
-        alternatives,
-        config.rates());
+    PricedQuery query =
+        new EmbeddedQuery(
+            staged,
+            promised,
+            quoter,
+            gatedFetcher,
+            new Compute(duckDb, context.call()),
+            alternatives,
+            config.rates());
+    return OpenPivot.in(query.spec().sql())
+        .<PricedQuery>map(
+            pivot ->
+                new PivotQuery(
+                    pivot,
+                    query,
+                    quoter
+                        .of(
+                            planner.planAfterPivotValues(
+                                pivot, query.spec(), context.lakehouse(), context.call()),
+                            false)
+                        .most(),
+                    quoter,
+                    next ->
+                        query(
+                            quoter.of(planWithHints(next, context), true),
+                            quoter,
+                            gatedFetcher,
+                            context,
+                            Optional.empty())))
+        .orElse(query);
   }
 
   /** The lengths of those of a table's files that exist. Each costs a request of one byte. */

@@ -9,11 +9,15 @@ import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
+import io.icebergexplorer.query.report.UnmatchedText;
+import io.icebergexplorer.query.report.Warning;
+import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.query.stage.Stage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A plan of the embedded engine.
@@ -47,6 +51,13 @@ record EmbeddedQuery(
   @Override
   public PlanReport report() {
     return PlanReport.of(staged.whole(), staged.stage().map(Stage::inWords));
+  }
+
+  @Override
+  public List<Warning> warningsOn(ResultTable result) {
+    return Stream.concat(
+            report().warnings().stream(), UnmatchedText.in(staged.whole().plan(), result).stream())
+        .toList();
   }
 
   @Override

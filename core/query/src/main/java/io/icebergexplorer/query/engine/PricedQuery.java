@@ -7,6 +7,8 @@ import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
+import io.icebergexplorer.query.report.Warning;
+import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +24,11 @@ public interface PricedQuery {
   Optional<Cost> worstCase();
 
   PlanReport report();
+
+  /** What may mislead in these rows, its answer. */
+  default List<Warning> warningsOn(ResultTable result) {
+    return report().warnings();
+  }
 
   /** Cheaper queries, each with its own price. */
   List<Alternative> alternatives();

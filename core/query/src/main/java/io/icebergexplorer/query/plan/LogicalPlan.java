@@ -1,11 +1,15 @@
 package io.icebergexplorer.query.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.icebergexplorer.catalog.SchemaColumn;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Nearest;
 import io.icebergexplorer.query.check.SqlFunctions;
 import io.icebergexplorer.query.check.Syntax;
+import io.icebergexplorer.query.dialect.Misnaming;
 import io.icebergexplorer.query.duckdb.DuckErrors;
 import io.icebergexplorer.query.duckdb.DuckTypes;
 import io.icebergexplorer.query.duckdb.Session;
@@ -144,9 +148,26 @@ final class LogicalPlan {
           "A constant in the SQL needs more memory than limits.memory allows. Make it smaller.");
     }
     Matcher missing =
-        Pattern.compile("(?:Referenced column|does not have a column named) \"([^\"]+)\"")
+        Pattern.compile("(?:Referenced column|does not have a column named|^Column(?= \"[^\"]+\" referenced that exists)) \"([^\"]+)\"")
             .matcher(message);
     if (missing.find() && !sources.isEmpty()) {
+      List<SchemaColumn> fields =
+          sources.stream()
+              .flatMap(source -> SchemaColumn.all(source.schema()).stream())
+              .filter(column -> column.field().name().equalsIgnoreCase(missing.group(1)))
+              .distinct()
+              .toList();
+      if (!fields.isEmpty() && fields.stream().allMatch(field -> field.path().size() > 1)) {
+        String advice =
+            "%s is a field of a struct: write %s."
+                .formatted(
+                    Sql.name(missing.group(1)),
+                    fields.stream().limit(5).map(SchemaColumn::name).collect(joining(" or ")));
+        return fields.size() > 1
+            ? ErrorCode.INVALID_SQL.error(advice)
+            : ErrorCode.INVALID_SQL.error(
+                advice, new Misnaming(List.of(missing.group(1)), fields.get(0).path()));
+      }
       List<String> columns =
           sources.stream()
               .flatMap(source -> DuckTypes.names(source.schema().asStruct()).stream())

@@ -15,6 +15,7 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.check.SqlParser;
 import io.icebergexplorer.query.check.Syntax;
 import io.icebergexplorer.query.check.TableReferences;
+import io.icebergexplorer.query.dialect.Misnaming;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.duckdb.ShadowedFunctions;
 import io.icebergexplorer.text.Sql;
@@ -74,6 +75,8 @@ final class NameBinder {
   }
 
   private void bind(ObjectNode query, UnaryOperator<List<String>> qualify, int viewDepth) {
+    new ShowStatements(session, lakehouse, path -> load(qualify.apply(path))).answerIn(query);
+    new InformationSchema(session, lakehouse, cancellation).answerIn(query);
     List<ObjectNode> references = TableReferences.in(query);
     if (sources.size() + references.size() > MOST_REFERENCES) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -138,6 +141,17 @@ final class NameBinder {
                   ErrorCode.INVALID_SQL.error(
                       Sql.path(path)
                           + " is not a catalog table. list_tables and load_table describe what there is."));
+    }
+    List<String> parent = path.subList(0, path.size() - 1);
+    if (path.size() > 2
+        && METADATA_TABLE.matcher("t$" + name).matches()
+        && lakehouse.find(path).isEmpty()
+        && lakehouse.find(parent).isPresent()) {
+      List<String> meant = new ArrayList<>(parent);
+      meant.set(parent.size() - 1, parent.get(parent.size() - 1) + "$" + name);
+      throw ErrorCode.NOT_FOUND.error(
+          "A metadata table is named with $, as " + Sql.path(meant) + ".",
+          new Misnaming(path, meant));
     }
     return lakehouse.load(path);
   }

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types.StructType;
 
@@ -45,19 +46,52 @@ public final class Planner {
   }
 
   public QueryPlan plan(QuerySpec spec, Lakehouse lakehouse, Call call) {
-    SqlParser.checkLimits(spec.sql());
+    return plan(spec, spec.sql(), (query, parser) -> query, lakehouse, call);
+  }
+
+  /** The stage that finds a pivot's values. It pins all of the query's tables. */
+  public QueryPlan planPivotValues(
+      OpenPivot pivot, QuerySpec spec, Lakehouse lakehouse, Call call) {
+    return plan(
+        spec,
+        pivot.marked(),
+        (query, parser) -> new PivotStages(query, parser).first(),
+        lakehouse,
+        call);
+  }
+
+  /** The most that the query can read after that stage. */
+  public QueryPlan planAfterPivotValues(
+      OpenPivot pivot, QuerySpec spec, Lakehouse lakehouse, Call call) {
+    return plan(
+        spec,
+        pivot.marked(),
+        (query, parser) -> new PivotStages(query, parser).rest(),
+        lakehouse,
+        call);
+  }
+
+  /** {@code part} picks what is planned, once the tables of {@code sql} are stand-ins. */
+  private QueryPlan plan(
+      QuerySpec spec,
+      String sql,
+      BiFunction<ObjectNode, SqlParser, ObjectNode> part,
+      Lakehouse lakehouse,
+      Call call) {
+    SqlParser.checkLimits(sql);
     Cancellation cancellation = call.cancellation();
     return duckDb.plan(
         call.caller(),
         cancellation,
         session -> {
           SqlParser parser = new SqlParser(session);
-          ObjectNode query = parser.check(spec.sql());
+          ObjectNode whole = parser.check(sql);
           boolean selectsStar =
-              Syntax.list(Syntax.firstSelect(query).path("select_list")).stream()
+              Syntax.list(Syntax.firstSelect(whole).path("select_list")).stream()
                   .anyMatch(item -> Syntax.kind(item).equals("STAR"));
 
-          List<Source> sources = new NameBinder(session, lakehouse, cancellation, spec).bind(query);
+          List<Source> sources = new NameBinder(session, lakehouse, cancellation, spec).bind(whole);
+          ObjectNode query = part.apply(whole, parser);
           String bound = parser.print(query);
           BoundQuery binding = bind(session, query, bound, sources, spec.clock());
           Optional<SummaryShape> shape =

@@ -13,12 +13,14 @@ public record Warning(Code code, String message) {
     SMALL_FILES,
     SOFT_DELETES,
     HISTORY_ROWS,
-    SECRET_MASKED;
+    SECRET_MASKED,
+    NO_TEXT_MATCH;
 
     /** A misleading answer is worse than a costly one. */
     static final List<Code> WORST_FIRST =
         List.of(
             SECRET_MASKED,
+            NO_TEXT_MATCH,
             SOFT_DELETES,
             HISTORY_ROWS,
             UNSELECTIVE_JOIN,
@@ -38,6 +40,7 @@ public record Warning(Code code, String message) {
         case SOFT_DELETES -> "includes deleted rows";
         case HISTORY_ROWS -> "includes old row versions";
         case SECRET_MASKED -> "a secret was masked";
+        case NO_TEXT_MATCH -> "no text matched";
       };
     }
   }

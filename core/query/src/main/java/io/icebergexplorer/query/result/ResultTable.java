@@ -29,6 +29,9 @@ public record ResultTable(
     boolean truncated,
     long valuesCut,
     long valuesMasked) {
+  /** What a sink shows that keeps its rows to itself. */
+  public static final ResultTable NONE = new ResultTable(List.of(), List.of(), false, 0, 0);
+
   /** A column's label and its SQL type. */
   public record Column(String name, String type) {}
 

@@ -1,0 +1,39 @@
+package io.icebergexplorer.tools.stats;
+
+import io.icebergexplorer.error.ErrorCode;
+import io.icebergexplorer.text.Sql;
+
+/**
+ * Text to look for among a column's values, whatever its case, accents, punctuation and small
+ * slips.
+ */
+record Spelling(String text) {
+  /** "Canadian geese" still finds "Canada goose", and unrelated names score about 0.6. */
+  static final double LEAST_LIKENESS = 0.8;
+
+  private static final int LONGEST = 200;
+
+  Spelling {
+    if (text.length() > LONGEST || !text.matches("(?s).*[\\p{L}\\p{N}].*")) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "matching takes up to "
+              + LONGEST
+              + " characters, with a letter or digit among them. For a pattern, use filter with LIKE.");
+    }
+  }
+
+  /**
+   * SQL for how like the text a value is: 3 if the same, 2 if it holds the text, and else up to 1.
+   */
+  String likeness(String value) {
+    return """
+        CASE WHEN replace(%1$s, ' ', '') = replace(%2$s, ' ', '') THEN 3 WHEN contains(%1$s, %2$s) THEN 2
+        ELSE greatest(jaro_winkler_similarity(left(%1$s, 400), %2$s), list_avg(list_transform(string_split(%2$s, ' '), lambda wanted:
+          list_max(list_transform(string_split(left(%1$s, 400), ' '), lambda word: jaro_winkler_similarity(word, wanted)))))) END"""
+        .formatted(plain("CAST(" + value + " AS VARCHAR)"), plain(Sql.string(text)));
+  }
+
+  private static String plain(String sql) {
+    return "trim(regexp_replace(lower(strip_accents(" + sql + ")), '[^\\pL\\pN]+', ' ', 'g'))";
+  }
+}
