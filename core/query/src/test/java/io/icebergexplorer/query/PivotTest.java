@@ -1,10 +1,10 @@
 package io.icebergexplorer.query;
-import static io.icebergexplorer.query.SharedLake.rows;
 
 import static io.icebergexplorer.query.SharedLake.LAKE;
 import static io.icebergexplorer.query.SharedLake.USER;
 import static io.icebergexplorer.query.SharedLake.name;
 import static io.icebergexplorer.query.SharedLake.padded;
+import static io.icebergexplorer.query.SharedLake.rows;
 import static io.icebergexplorer.query.SharedLake.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -98,12 +98,16 @@ class PivotTest {
   }
 
   @Test
-void runsInACteThatReadsAnotherAndWithoutValues() {
- assertThat(rows(TABLE, "WITH s AS (FROM {t} WHERE id < 11), p AS (PIVOT s ON k USING sum(id) GROUP BY d) SELECT b FROM p WHERE b > 2")).isEqualTo("[[10]]");
- assertThat(rows(TABLE, "PIVOT (FROM {t} WHERE false) ON k GROUP BY d")).isEqualTo("[]");
-}
+  void runsInACteThatReadsAnotherAndWithoutValues() {
+    assertThat(
+            rows(
+                TABLE,
+                "WITH s AS (FROM {t} WHERE id < 11), p AS (PIVOT s ON k USING sum(id) GROUP BY d) SELECT b FROM p WHERE b > 2"))
+        .isEqualTo("[[10]]");
+    assertThat(rows(TABLE, "PIVOT (FROM {t} WHERE false) ON k GROUP BY d")).isEqualTo("[]");
+  }
 
-@Test
+  @Test
   void refusesTooManyColumns() {
     assertThat(USER.error("PIVOT range(1001) ON range"))
         .startsWith("limit_exceeded:")

@@ -2,6 +2,7 @@ package io.icebergexplorer.tools.semantic;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.CharStreams;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.text.ByteSizes;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import com.google.common.io.CharStreams;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;

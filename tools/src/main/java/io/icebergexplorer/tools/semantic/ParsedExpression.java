@@ -69,12 +69,12 @@ record ParsedExpression(String sql, List<Reference> references) {
   /** The text with each name replaced. */
   String rewrite(Function<List<String>, String> replacement) {
     StringBuilder text = new StringBuilder();
-    int end = 0;
+    int copied = 0;
     for (Reference reference : references) {
-      text.append(sql, end, reference.start()).append(replacement.apply(reference.path()));
-      end = reference.end();
+      text.append(sql, copied, reference.start()).append(replacement.apply(reference.path()));
+      copied = reference.end();
     }
-    return text.append(sql, end, sql.length()).toString();
+    return text.append(sql, copied, sql.length()).toString();
   }
 
   /** DuckDB parses the clocks, and the unit of {@code DATEDIFF(day, ...)}, as columns. */

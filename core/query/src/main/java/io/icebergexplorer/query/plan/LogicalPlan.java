@@ -148,7 +148,8 @@ final class LogicalPlan {
           "A constant in the SQL needs more memory than limits.memory allows. Make it smaller.");
     }
     Matcher missing =
-        Pattern.compile("(?:Referenced column|does not have a column named|^Column(?= \"[^\"]+\" referenced that exists)) \"([^\"]+)\"")
+        Pattern.compile(
+                "(?:Referenced column|does not have a column named|^Column(?= \"[^\"]+\" referenced that exists)) \"([^\"]+)\"")
             .matcher(message);
     if (missing.find() && !sources.isEmpty()) {
       List<SchemaColumn> fields =
