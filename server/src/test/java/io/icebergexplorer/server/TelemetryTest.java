@@ -40,6 +40,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a collector receives, decoded with OpenTelemetry's own protocol classes. */
+@Tag("slow")
 @Timeout(120)
 class TelemetryTest {
   private static final String TOKEN = "ana-0123456789abcdef";
@@ -149,7 +150,6 @@ class TelemetryTest {
   }
 
   @Test
-  @Tag("slow")
   void showsWhatRunsAndWhatWaits() throws Exception {
     try (RunningServer server = RunningServer.start(Main::run, "--config", config(1))) {
       ObjectNode endless =
@@ -168,7 +168,6 @@ class TelemetryTest {
   }
 
   @Test
-  @Tag("slow")
   void isOffUnlessTheConfigAsks() {
     try (McpTestClient client =
         McpTestClient.builder()
@@ -180,7 +179,6 @@ class TelemetryTest {
   }
 
   @Test
-  @Tag("slow")
   void aCollectorThatFailsStopsNoCall() {
     collector.removeContext("/");
     try (McpTestClient client =

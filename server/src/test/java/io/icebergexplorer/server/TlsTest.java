@@ -37,6 +37,7 @@ import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.openssl.jcajce.JceOpenSSLPKCS8EncryptorBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +70,7 @@ class TlsTest {
   }
 
   @Test
+  @Tag("slow")
   void servesMcpAndTakesUpEachRenewalThatFits() throws Exception {
     KeyPair first = keys("RSA");
     install(first, FAR_OFF, new JcaPKCS8Generator(first.getPrivate(), null));
