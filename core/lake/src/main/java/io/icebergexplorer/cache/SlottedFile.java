@@ -40,19 +40,28 @@ public final class SlottedFile {
     return file;
   }
 
-  public void write(int slot, long offsetInSlot, ByteBuffer bytes) {
+  /** Writes the slots from {@code first} up to {@code end}, whose bytes follow one another. */
+  public void fill(int first, int end, ByteBuffer bytes) {
+    ByteBuffer marks = ByteBuffer.allocate((end - first) * SlotLayout.MARK);
+    for (int slot = first; slot < end; slot++) {
+      CRC32C checksum = new CRC32C();
+      int start = (int) (layout.offset(slot) - layout.offset(first));
+      checksum.update(bytes.slice(bytes.position() + start, (int) layout.length(slot)));
+      marks.put(mark(slot, checksum));
+    }
     try (FileChannel channel = open()) {
-      writeFully(channel, bytes, layout.offset(slot) + offsetInSlot);
+      writeFully(channel, bytes, layout.offset(first));
+      writeFully(channel, marks.flip(), markOffset(first));
+      cache.added(layout.offset(end) - layout.offset(first));
     } catch (IOException e) {
       throw cache.failure(e);
     }
   }
 
-  /** Call once every byte of the slot has been written. */
-  public void markFilled(int slot) {
+  /** Has these slots count as empty again. */
+  public void unmark(int first, int end) {
     try (FileChannel channel = open()) {
-      writeFully(channel, markOfContent(channel, slot), markOffset(slot));
-      cache.added(layout.length(slot));
+      writeFully(channel, ByteBuffer.allocate((end - first) * SlotLayout.MARK), markOffset(first));
     } catch (IOException e) {
       throw cache.failure(e);
     }
@@ -63,10 +72,10 @@ public final class SlottedFile {
     BitSet sound = filledSlots(file);
     sound.and(wanted);
     try (FileChannel channel = open()) {
+      ByteBuffer marks = read(channel, 0, markOffset(layout.slots()));
       for (int slot : sound.stream().toArray()) {
-        if (!read(channel, markOffset(slot), SlotLayout.MARK)
-            .equals(markOfContent(channel, slot))) {
-          writeFully(channel, ByteBuffer.allocate(SlotLayout.MARK), markOffset(slot));
+        if (!marks.slice(markOffset(slot), SlotLayout.MARK).equals(markOfContent(channel, slot))) {
+          unmark(slot, slot + 1);
           sound.clear(slot);
         }
       }
@@ -169,6 +178,10 @@ public final class SlottedFile {
       }
       checksum.update(buffer.flip());
     }
+    return mark(slot, checksum);
+  }
+
+  private ByteBuffer mark(int slot, CRC32C checksum) {
     // The extra bit tells a checksum of zero from an empty mark.
     return ByteBuffer.allocate(SlotLayout.MARK)
         .putLong(layout.length(slot))

@@ -2,6 +2,7 @@ package io.icebergexplorer.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icebergexplorer.error.ExplorerException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -74,6 +75,11 @@ public final class Workspace implements AutoCloseable {
 
   public Path folder() {
     return folder;
+  }
+
+  /** The error for a failure to write here. */
+  public ExplorerException failure(IOException cause) {
+    return cache.failure(cause);
   }
 
   /** A name for a scratch file. */

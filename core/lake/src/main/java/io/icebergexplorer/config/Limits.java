@@ -1,6 +1,7 @@
 package io.icebergexplorer.config;
 
 import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
 import io.icebergexplorer.text.ByteSizes;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +63,15 @@ public record Limits(
         cacheBytes,
         own.value("export_bytes", exportBytes),
         overrides);
+  }
+
+  /**
+   * How many bytes are worth fetching to save one request: what the ask limits allow for each. At
+   * the most it is what a connection to storage brings in a fraction of its round trip.
+   */
+  public long bytesPerRequest() {
+    return Longs.constrainToRange(
+        askAboveBytes / Math.max(1, askAboveRequests), 4 * ByteSizes.KIB, 64 * ByteSizes.KIB);
   }
 
   static Limits read(ConfigObject limits) {

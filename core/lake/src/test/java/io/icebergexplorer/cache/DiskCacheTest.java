@@ -56,7 +56,8 @@ class DiskCacheTest {
     try (Workspace run = cache.newWorkspace()) {
       SlottedFile file = run.pin(KEY, LAYOUT, TRAILER, new BitSet());
       fill(file, 0);
-      file.write(1, 0, ByteBuffer.wrap(bytes(100, 1)));
+      fill(file, 1);
+      file.unmark(1, 2);
     }
     assertThat(cache.filledSlots(KEY).stream()).containsExactly(0);
     try (Workspace run = cache.newWorkspace()) {
@@ -206,8 +207,7 @@ class DiskCacheTest {
   }
 
   private static void fill(SlottedFile file, int slot) {
-    file.write(slot, 0, ByteBuffer.wrap(bytes((int) LAYOUT.length(slot), slot)));
-    file.markFilled(slot);
+    file.fill(slot, slot + 1, ByteBuffer.wrap(bytes((int) LAYOUT.length(slot), slot)));
   }
 
   private static byte[] slot(SlottedFile file, int slot) throws IOException {

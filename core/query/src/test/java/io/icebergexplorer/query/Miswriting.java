@@ -167,6 +167,11 @@ record Miswriting(TestLake lake, Table table) {
   }
 
   private void dropIds(String location) {
+    footer(location, footer -> footer.getSchema().forEach(SchemaElement::unsetField_id));
+  }
+
+  /** Changes a Parquet file's footer. */
+  void footer(String location, Consumer<FileMetaData> change) {
     byte[] file = read(location);
     int start =
         file.length
@@ -177,7 +182,7 @@ record Miswriting(TestLake lake, Table table) {
     try {
       FileMetaData footer =
           Util.readFileMetaData(new ByteArrayInputStream(file, start, file.length - start));
-      footer.getSchema().forEach(SchemaElement::unsetField_id);
+      change.accept(footer);
       Util.writeFileMetaData(footer, bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

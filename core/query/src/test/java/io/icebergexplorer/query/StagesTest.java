@@ -97,7 +97,10 @@ class StagesTest {
 
   @Test
   void laterStagesAreGatedOnTheRunningTotalWithOneQuestion() {
-    String sql = "SELECT id, length(pad) FROM " + name(LARGE) + " WHERE id % 9000 = 8999 LIMIT 5";
+    String sql =
+        "SELECT id, length(pad) FROM "
+            + name(LARGE)
+            + " WHERE (id + length(pad)) % 9000 = 199 LIMIT 5";
     try (TestUser asked =
             new TestUser(LAKE.config("\"limits\": {\"ask_above_bytes\": \"100KiB\"}"));
         TestUser refused =

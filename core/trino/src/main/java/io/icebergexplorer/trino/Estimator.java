@@ -18,6 +18,7 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.engine.QueryContext;
 import io.icebergexplorer.query.fetch.Fetcher;
 import io.icebergexplorer.query.gate.Permit;
+import io.icebergexplorer.query.plan.FieldChoice;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.plan.ReadScope;
@@ -32,6 +33,7 @@ import io.icebergexplorer.scan.FileSelection;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.Pruning;
 import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.text.ByteSizes;
 import io.icebergexplorer.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +51,9 @@ import org.apache.iceberg.types.Types.StructType;
 /** Prices the scans of Trino's plan from the tables' own metadata. */
 record Estimator(
     TrinoConfig trino, Limits local, DiskCache cache, FileEnds ends, QueryContext context) {
+  /** The worth of a request at which no pages are skipped, since the model counts row groups. */
+  private static final long WHOLE_CHUNKS = ByteSizes.GIB;
+
   /** The bytes that Trino is likely to read, and where. */
   record Estimate(long bytes, PlanReport report) {}
 
@@ -57,10 +62,18 @@ record Estimator(
     List<Scan> scans = Parallel.map(cancellation, plan.scans(), this::scan);
     QueryPlan ours =
         new QueryPlan(
-            spec, spec.sql(), List.of(), scans, List.of(), List.of(), false, Optional.empty());
-    Quote quote = Pricer.quote(ours, cache, ends, cancellation);
+            spec,
+            spec.sql(),
+            List.of(),
+            scans,
+            List.of(),
+            List.of(),
+            false,
+            Optional.empty(),
+            List.of());
+    Quote quote = Pricer.quote(ours, cache, ends, WHOLE_CHUNKS, cancellation);
     if (readFooters(quote)) {
-      quote = Pricer.quote(ours, cache, ends, cancellation);
+      quote = Pricer.quote(ours, cache, ends, WHOLE_CHUNKS, cancellation);
     }
     long bytes = 0;
     for (int i = 0; i < scans.size(); i++) {
@@ -91,7 +104,9 @@ record Estimator(
     return new Scan(
         new Source(theirs.table().toString(), version, Optional.empty(), schema),
         columns,
+        FieldChoice.whole(columns),
         filter,
+        Optional.empty(),
         Optional.empty(),
         files,
         new Pruning(

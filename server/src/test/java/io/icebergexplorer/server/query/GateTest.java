@@ -210,7 +210,8 @@ class GateTest {
 
   @Test
   void maxBytesAndTheRequestLimitsApply() {
-    try (McpTestClient client = serve("\"ask_above_requests\": 10")) {
+    // One fewer than the table has files, so that no choice of ranges keeps within it.
+    try (McpTestClient client = serve("\"ask_above_requests\": 7")) {
       assertThat(client.error("run_query", "sql", WIDE, "max_bytes", 1000))
           .startsWith("refused:")
           .contains("max_bytes");
@@ -448,7 +449,7 @@ class GateTest {
           .isEmpty();
       assertThat(
               warnings.apply(
-                  "SELECT sum(amount) FROM sales.orders WHERE strftime(ordered_at, '%m') = '12'"))
+                  "SELECT sum(amount) FROM sales.orders WHERE ordered_at::VARCHAR LIKE '%-12-%'"))
           .containsExactly("full_scan", "filter_cannot_prune");
       assertThat(
               warnings.apply(

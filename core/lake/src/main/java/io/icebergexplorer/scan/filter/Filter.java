@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -50,8 +52,21 @@ public sealed interface Filter {
       return inner.apply(implied.filter());
     } else if (this instanceof AtMost atMost) {
       return inner.apply(atMost.filter());
+    } else if (this instanceof Decided decided) {
+      return in.apply(new In(decided.column(), decided.possible()));
     }
     return this instanceof In leaf ? in.apply(leaf) : opaque.apply((Opaque) this);
+  }
+
+  /** The same filter with something else in the place of each opaque condition. */
+  default Filter replacingOpaque(Function<Opaque, Filter> replacement) {
+    UnaryOperator<Filter> inner = part -> part.replacingOpaque(replacement);
+    if (this instanceof And all) {
+      return new And(all.parts().stream().map(inner).toList());
+    } else if (this instanceof Or any) {
+      return new Or(any.parts().stream().map(inner).toList());
+    }
+    return this instanceof Opaque opaque ? replacement.apply(opaque) : this;
   }
 
   /** Whether metadata could ever rule rows out by this filter. */
@@ -152,8 +167,35 @@ public sealed interface Filter {
     }
   }
 
-  /** A condition that only the rows themselves can answer. */
-  record Opaque(String text) implements Filter {
+  /**
+   * A condition on one column that has been worked out for some stretches of its values.
+   *
+   * @param possible holds every value that passes
+   * @param sure holds only values that pass
+   */
+  record Decided(Opaque condition, NestedField column, ValueSet possible, ValueSet sure)
+      implements Filter {
+    @Override
+    public boolean mayMatch(Facts facts) {
+      return facts.mayHold(column, possible);
+    }
+
+    @Override
+    public boolean matchesAll(Facts facts) {
+      return sure.encloses(facts.values(column));
+    }
+  }
+
+  /**
+   * A condition that only the rows themselves can answer.
+   *
+   * @param expression present if it can be tested apart from the query
+   */
+  record Opaque(String text, Optional<RowExpression> expression) implements Filter {
+    public Opaque(String text) {
+      this(text, Optional.empty());
+    }
+
     @Override
     public boolean mayMatch(Facts facts) {
       return true;

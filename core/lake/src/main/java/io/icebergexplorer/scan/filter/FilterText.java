@@ -23,18 +23,38 @@ public final class FilterText {
 
   public static String of(Filter filter, Schema schema) {
     Text text =
-        filter.fold(
-            in ->
-                new Text(
-                    in(
-                        Objects.toString(
-                            schema.findColumnName(in.column().fieldId()), in.column().name()),
-                        in),
-                    false),
-            opaque -> new Text(opaque.text(), false),
-            parts -> new Text(join(parts, " AND ", "true"), false),
-            parts -> new Text(join(parts, " OR ", "false"), true));
+        written(filter)
+            .fold(
+                in -> {
+                  String sql =
+                      in(
+                          Objects.toString(
+                              schema.findColumnName(in.column().fieldId()), in.column().name()),
+                          in);
+                  return new Text(sql, hasAlternatives(in.passing()));
+                },
+                opaque -> new Text(opaque.text(), false),
+                parts -> new Text(join(parts, " AND ", "true"), false),
+                parts -> new Text(join(parts, " OR ", "false"), true));
     return Words.shorten(text.sql(), LONGEST);
+  }
+
+  /** A decided condition reads better as it was written than as the ranges that it passes. */
+  private static Filter written(Filter filter) {
+    if (filter instanceof Filter.And all) {
+      return new Filter.And(all.parts().stream().map(FilterText::written).toList());
+    } else if (filter instanceof Filter.Or any) {
+      return new Filter.Or(any.parts().stream().map(FilterText::written).toList());
+    }
+    return filter instanceof Filter.Decided decided ? decided.condition() : filter;
+  }
+
+  private static boolean hasAlternatives(ValueSet set) {
+    boolean listed =
+        set.points().isPresent()
+            || new ValueSet(set.values().complement(), false).points().isPresent();
+    return (set.hasNull() && !set.values().isEmpty())
+        || (!listed && set.values().asRanges().size() > 1);
   }
 
   private static String join(List<Text> parts, String word, String empty) {

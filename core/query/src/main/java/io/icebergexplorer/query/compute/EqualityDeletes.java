@@ -25,7 +25,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
@@ -118,14 +117,7 @@ final class EqualityDeletes {
                   cancellation,
                   entry.getValue(),
                   deletes ->
-                      files
-                          .parts(
-                              table,
-                              deletes,
-                              OptionalInt.empty(),
-                              columns,
-                              () -> withKeys(List.of(), ids))
-                          .stream()
+                      files.parts(table, deletes, columns, () -> withKeys(List.of(), ids)).stream()
                           .map(part -> new Batch.Member<>(deletes, part))
                           .toList())
               .stream()

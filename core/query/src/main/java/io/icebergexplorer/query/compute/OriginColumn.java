@@ -8,13 +8,15 @@ import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.text.Sql;
 import java.util.IdentityHashMap;
 
-/** The column that tells an estimate which block each row of its sample comes from. */
+/** The column that tells an estimate which block a row comes from, or a stage where a row lies. */
 final class OriginColumn {
   private final boolean wanted;
+  private final boolean exact;
   private final IdentityHashMap<PlannedFile, Integer> indexes = new IdentityHashMap<>();
 
   OriginColumn(Scan scan) {
-    wanted = scan.scope() instanceof ReadScope.Sample;
+    exact = scan.scope() instanceof ReadScope.Positions;
+    wanted = exact || scan.scope() instanceof ReadScope.Sample;
     for (int i = 0; wanted && i < scan.files().size(); i++) {
       indexes.put(scan.files().get(i), i);
     }
@@ -25,11 +27,12 @@ final class OriginColumn {
     return wanted
         ? column(
             batch.perFile(
-                member ->
-                    String.valueOf(
-                        ReadScope.Sample.origin(
-                            requireNonNull(indexes.get(member.origin())),
-                            member.part().firstRow()))))
+                    member ->
+                        String.valueOf(
+                            ReadScope.Sample.origin(
+                                requireNonNull(indexes.get(member.origin())),
+                                member.part().firstRow())))
+                + (exact ? " + " + Projection.FILE + ".file_row_number" : ""))
         : "";
   }
 

@@ -17,7 +17,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -128,7 +127,6 @@ final class PositionDeletes {
                         .parts(
                             table,
                             deleteFiles.get(source),
-                            OptionalInt.empty(),
                             columns,
                             () -> FileColumns.POSITION_DELETES)
                         .stream()

@@ -6,6 +6,7 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.duckdb.DuckTypes;
 import io.icebergexplorer.query.duckdb.Literals;
 import io.icebergexplorer.query.parquet.FileNode;
+import io.icebergexplorer.query.plan.FieldChoice;
 import io.icebergexplorer.query.price.RemoteFile;
 import io.icebergexplorer.scan.FieldPath;
 import io.icebergexplorer.scan.filter.Values;
@@ -54,6 +55,39 @@ final class Projection {
 
   String column(NestedField column) {
     return field(column, stored, FILE, 0);
+  }
+
+  /** A column in which the fields that were not chosen are null, and so are not read. */
+  String column(NestedField column, FieldChoice choice) {
+    return chosen(column, stored, FILE, choice);
+  }
+
+  private String chosen(
+      NestedField field, FileNode.Struct parent, String parentValue, FieldChoice choice) {
+    OptionalInt position = parent.find(field.fieldId());
+    if (!choice.isPartial(field.fieldId())
+        || position.isEmpty()
+        || !(parent.fields().get(position.getAsInt()).node() instanceof FileNode.Struct struct)) {
+      return field(field, parent, parentValue, 0);
+    }
+    if (struct.lacksIds()) {
+      throw example.withoutIds();
+    }
+    // The query only takes fields from it, so it cannot tell a null struct from one of nulls.
+    StructType type = field.type().asStructType();
+    List<String> names = DuckTypes.names(type);
+    String value = child(parentValue, position.getAsInt());
+    return IntStream.range(0, names.size())
+        .mapToObj(
+            i -> {
+              NestedField inner = type.fields().get(i);
+              return Sql.identifier(names.get(i))
+                  + " := "
+                  + (choice.includes(inner.fieldId())
+                      ? chosen(inner, struct, value, choice)
+                      : Literals.nullOf(inner.type()));
+            })
+        .collect(joining(", ", "struct_pack(", ")"));
   }
 
   /** The value of an equality delete's key in a data file. */

@@ -102,7 +102,7 @@ final class ScanView {
     EqualityDeletes keys = new EqualityDeletes(read, faults);
     positions.load(session, files, cancellation);
     keys.load(session, files, cancellation);
-    FileColumns columns = FileColumns.of(scan.columns(), table.mappings().usable());
+    FileColumns columns = FileColumns.of(scan, Set.of());
     List<Batch.Member<PlannedFile>> parts =
         Parallel.compute(
                 cancellation,
@@ -111,10 +111,9 @@ final class ScanView {
                     files
                         .parts(
                             table,
-                            part.file().file(),
-                            part.rowGroup(),
+                            part,
                             columns,
-                            () -> keys.withKeys(scan.columns(), part.file().keyIds(table)))
+                            () -> keys.withKeys(fetched(part.file()), part.file().keyIds(table)))
                         .stream()
                         .map(local -> new Batch.Member<>(part.file(), local))
                         .toList())
@@ -141,7 +140,7 @@ final class ScanView {
                   Stream.concat(
                           scan.columns().stream()
                               .filter(projection::isStored)
-                              .map(projection::column),
+                              .map(column -> projection.column(column, scan.fields())),
                           batch.example().keyIds(table).stream()
                               .flatMap(
                                   id -> projection.storedKey(FieldPath.of(table, id)).stream()))
@@ -159,6 +158,13 @@ final class ScanView {
                   + keys.joins(batch, projection);
             })
         .toList();
+  }
+
+  /** The scan's columns, with as many of their fields as were fetched. */
+  private List<NestedField> fetched(PlannedFile file) {
+    return file.file().format() == FileFormat.PARQUET
+        ? scan.fields().prune(scan.columns())
+        : scan.columns();
   }
 
   /** A LIMIT leaves files out on the word of the others' counts, so those must be true. */
@@ -180,7 +186,7 @@ final class ScanView {
 
   private String value(Projection projection, NestedField column) {
     return scan.columns().contains(column)
-        ? projection.column(column)
+        ? projection.column(column, scan.fields())
         : unneeded(projection, column);
   }
 

@@ -21,10 +21,12 @@ import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.Price;
+import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.report.PlanReport;
 import io.icebergexplorer.query.sample.SampleRequest;
 import io.icebergexplorer.query.sample.Sampler;
 import io.icebergexplorer.query.sample.TableSample;
+import io.icebergexplorer.query.stage.SubqueryStage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,9 @@ import java.util.Optional;
 /** DuckDB over the column chunks that this process fetches. Its price is a ceiling. */
 public final class EmbeddedEngine implements Engine {
   public static final String NAME = "embedded";
+
+  /** Those for footers, and two for page indexes: the whole plan's and its first stage's. */
+  private static final int MOST_PRICING_ROUNDS = GatedFetcher.MOST_ROUNDS + 2;
 
   private final Config config;
   private final DiskCache cache;
@@ -70,11 +75,14 @@ public final class EmbeddedEngine implements Engine {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
         new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
-    QueryPlan plan = planWithHints(spec, context);
+    QueryPlan plan =
+        withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context);
     StagedQuote staged = quoter.of(plan, true);
     // Footers can change which stage comes first, and that stage may want other footers.
     for (int round = 0;
-        round < GatedFetcher.MOST_ROUNDS && gatedFetcher.readFooters(staged.first());
+        round < MOST_PRICING_ROUNDS
+            && (gatedFetcher.readFooters(staged.first())
+                || gatedFetcher.readIndexes(staged.indexes()));
         round++) {
       staged = quoter.of(plan, true);
     }
@@ -86,7 +94,7 @@ public final class EmbeddedEngine implements Engine {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
         new GatedFetcher(cache, ends, quoter, config.limits(), context, false);
-    QueryPlan plan = plan(saved.spec(), context);
+    QueryPlan plan = withFreeSubqueries(plan(saved.spec(), context), quoter, gatedFetcher, context);
     return query(
         quoter.restore(plan, saved),
         quoter,
@@ -110,6 +118,27 @@ public final class EmbeddedEngine implements Engine {
     } catch (ExplorerException e) {
       throw DialectHints.addTo(
           e, spec.sql(), sql -> plan(new QuerySpec(sql, spec.clock(), List.of()), context));
+    }
+  }
+
+  /** The plan, with the values that metadata gives for its subqueries put in their places. */
+  private QueryPlan withFreeSubqueries(
+      QueryPlan planned, Quoter quoter, GatedFetcher gatedFetcher, QueryContext context) {
+    QueryPlan plan = planned;
+    while (true) {
+      Optional<SubqueryStage> free = SubqueryStage.free(plan);
+      if (free.isEmpty()) {
+        return plan;
+      }
+      Quote quote = quoter.quote(free.get().plan());
+      plan =
+          gatedFetcher
+              .withoutFiles(
+                  quote,
+                  files ->
+                      new Compute(duckDb, context.call())
+                          .over(quote, files, session -> free.get().probe(quote, session)))
+              .plan();
     }
   }
 

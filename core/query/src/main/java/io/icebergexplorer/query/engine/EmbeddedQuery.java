@@ -4,8 +4,10 @@ import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Rates;
 import io.icebergexplorer.query.compute.Compute;
 import io.icebergexplorer.query.compute.ResultSink;
+import io.icebergexplorer.query.fetch.LocalFiles;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
+import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
@@ -16,6 +18,7 @@ import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.query.stage.Stage;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -33,6 +36,16 @@ record EmbeddedQuery(
     Alternatives cheaper,
     Rates rates)
     implements PricedQuery {
+  /** Each stage narrows the plan, but a cache that keeps losing bloom filters would repeat one. */
+  private static final int MOST_STAGES = 40;
+
+  /** How a stage ends. */
+  private sealed interface Step {}
+
+  private record Done(Outcome outcome) implements Step {}
+
+  private record GoOn(Stage.Narrowed progress) implements Step {}
+
   @Override
   public QuerySpec spec() {
     return staged.whole().plan().spec();
@@ -81,26 +94,9 @@ record EmbeddedQuery(
     }
     Supplier<PlanReport> report = this::report;
     worstCase().ifPresent(quoter::promiseUnlessGiven);
-    StagedQuote next = staged;
-    while (next.stage().isPresent()) {
-      Stage stage = next.stage().get();
-      Stage.Progress progress =
-          gatedFetcher.load(
-              next,
-              report,
-              (quote, files) -> compute.over(quote, files, session -> stage.probe(quote, session)));
-      quoter.endFirstStage();
-      next =
-          progress
-              .next()
-              .map(later -> quoter.of(progress.plan(), later))
-              .orElseGet(() -> quoter.of(progress.plan(), progress.mayStageAgain()));
-    }
     Outcome.Tier tier =
         staged.whole().plan().readsRows() ? Outcome.Tier.SCAN : Outcome.Tier.METADATA;
-    return gatedFetcher.load(
-        next,
-        report,
+    BiFunction<Quote, LocalFiles, Outcome> answer =
         (quote, files) -> {
           Compute.Computed computed = compute.run(quote, files, sink, profile);
           return new Outcome(
@@ -108,6 +104,26 @@ record EmbeddedQuery(
               tier,
               quote.scans().stream().mapToLong(ScanRead::rows).sum(),
               computed.operators());
-        });
+        };
+    StagedQuote next = staged;
+    for (int stages = 1; next.stage().isPresent(); stages++) {
+      Stage stage = next.stage().get();
+      Step step =
+          gatedFetcher.load(
+              next,
+              report,
+              (quote, files) ->
+                  compute.over(quote, files, session -> stage.probe(quote, session))
+                          instanceof Stage.Narrowed narrowed
+                      ? new GoOn(narrowed)
+                      : new Done(answer.apply(quote, files)));
+      if (step instanceof Done done) {
+        return done.outcome();
+      }
+      quoter.endFirstStage();
+      Stage.Narrowed progress = ((GoOn) step).progress();
+      next = stages < MOST_STAGES ? quoter.after(progress) : quoter.of(progress.plan(), false);
+    }
+    return gatedFetcher.load(next, report, answer);
   }
 }

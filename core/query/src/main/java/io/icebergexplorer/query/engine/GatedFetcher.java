@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
@@ -89,6 +90,23 @@ final class GatedFetcher {
     }
   }
 
+  /** The same for the page indexes that may make it cheaper. */
+  boolean readIndexes(Quote.Indexes indexes) {
+    if (indexes.reads().isEmpty() || !context.account().footersAreWithinLimits(indexes.cost())) {
+      return false;
+    }
+    Optional<Permit> permit = context.account().permitFooters(indexes.cost());
+    permit.ifPresent(granted -> fetcher.fetchIndexes(indexes, granted));
+    return permit.isPresent();
+  }
+
+  /** Runs {@code work} for a quote that reads no file, and so needs no permit. */
+  <T> T withoutFiles(Quote quote, Function<LocalFiles, T> work) {
+    try (Workspace workspace = cache.newWorkspace()) {
+      return work.apply(fetcher.nothing(quote, workspace));
+    }
+  }
+
   /** Fetches the first stage, and runs {@code work} while its files exist. */
   <T> T load(
       StagedQuote staged, Supplier<PlanReport> report, BiFunction<Quote, LocalFiles, T> work) {
@@ -119,14 +137,18 @@ final class GatedFetcher {
     try (DownloadClaims.Claim claim = claim(locations)) {
       // Another call may have fetched some of it since it was quoted.
       StagedQuote staged = locations.isEmpty() ? stale : quoter.refreshed(stale);
+      staged = withIndexes(staged);
       Optional<Permit> permit = permit(staged.first());
       for (int round = 0; permit.isPresent() && !staged.first().unopened().isEmpty(); round++) {
         if (round == MOST_ROUNDS) {
           throw lost();
         }
         fetcher.open(staged.first().unopened(), permit.get(), progress(staged.first()));
-        staged = quoter.refreshed(staged);
-        if (!permit.get().hasRoomFor(staged.first().ceiling())) {
+        StagedQuote opened = quoter.refreshed(staged);
+        staged = withIndexes(opened);
+        // A permit for indexes has ended the one before.
+        if (!opened.first().indexes().reads().isEmpty()
+            || !permit.get().hasRoomFor(staged.first().ceiling())) {
           permit = permit(staged.first());
         }
       }
@@ -135,6 +157,21 @@ final class GatedFetcher {
           staged,
           permit.map(granted -> fetcher.fetch(quote, granted, workspace, claim, progress(quote))));
     }
+  }
+
+  /**
+   * Fetches the page indexes that pricing has not, if that takes no question and breaks no price.
+   */
+  private StagedQuote withIndexes(StagedQuote staged) {
+    Quote.Indexes indexes = staged.first().indexes();
+    if (indexes.reads().isEmpty()
+        || !quoter.hasRoomFor(staged, indexes)
+        || context.account().rooms().stream().noneMatch(indexes.cost()::within)) {
+      return staged;
+    }
+    Optional<Permit> permit = context.account().permitUnlessQuestion(indexes.cost());
+    permit.ifPresent(granted -> fetcher.fetchIndexes(indexes, granted));
+    return permit.isPresent() ? quoter.withIndexes(staged) : staged;
   }
 
   private DownloadClaims.Claim claim(Set<String> locations) {

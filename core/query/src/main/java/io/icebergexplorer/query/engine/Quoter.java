@@ -7,7 +7,10 @@ import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.Pricer;
 import io.icebergexplorer.query.price.Quote;
+import io.icebergexplorer.query.price.RequestFitter;
 import io.icebergexplorer.query.stage.Stage;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,21 +32,19 @@ final class Quoter {
   }
 
   Quote quote(QueryPlan plan) {
-    return Pricer.quote(plan, cache, ends, context.call().cancellation());
+    return Pricer.quote(plan, cache, ends, bytesPerRequest(), context.call().cancellation());
   }
 
   StagedQuote of(QueryPlan plan, boolean mayStage) {
     Quote whole = quote(plan);
-    // A stage costs round trips of its own, so it must be able to save most of the bytes.
-    return kept(
-        (mayStage ? stagings(whole) : Stream.<StagedQuote>empty())
-            .filter(staged -> staged.first().ceiling().bytes() <= whole.ceiling().bytes() / 2)
-            .findFirst()
-            .orElseGet(() -> StagedQuote.unstaged(whole)));
+    return kept(mayStage ? best(whole, Stage.first(whole)) : StagedQuote.unstaged(whole));
   }
 
-  StagedQuote of(QueryPlan plan, Stage stage) {
-    return kept(StagedQuote.staged(quote(plan), stage, quote(stage.plan())));
+  /** What follows a stage. */
+  StagedQuote after(Stage.Narrowed progress) {
+    Quote whole = quote(progress.plan());
+    return kept(
+        best(whole, Stream.concat(Stage.first(whole).stream(), progress.next().stream()).toList()));
   }
 
   /** A staged plan keeps its first stage, even if the cache has since made that less worthwhile. */
@@ -54,7 +55,8 @@ final class Quoter {
       return of(plan, false);
     }
     promisedFirstStage = Optional.of(price);
-    return stagings(quote(plan))
+    Quote whole = quote(plan);
+    return stagings(whole, Stage.first(whole))
         .filter(staged -> staged.firstFitted(price).isPresent())
         .findFirst()
         .map(this::kept)
@@ -64,6 +66,26 @@ final class Quoter {
   /** Quotes the first stage again, from what the cache holds now. */
   StagedQuote refreshed(StagedQuote staged) {
     return kept(staged.withFirst(quote(staged.first().plan())));
+  }
+
+  /**
+   * Whether the price that was given has room for these page indexes, even if they save nothing.
+   */
+  boolean hasRoomFor(StagedQuote staged, Quote.Indexes indexes) {
+    return room().stream().allMatch(room -> staged.fitted(room.minus(indexes.cost())).isPresent())
+        && firstRoom().stream()
+            .allMatch(room -> staged.firstFitted(room.minus(indexes.cost())).isPresent());
+  }
+
+  /** Quotes by pages, now that their indexes are cached, unless that cuts the rest too finely. */
+  StagedQuote withIndexes(StagedQuote staged) {
+    if (staged.stage().isEmpty()) {
+      return refreshed(staged);
+    }
+    StagedQuote byPages =
+        StagedQuote.staged(
+            quote(staged.whole().plan()), staged.stage().get(), quote(staged.first().plan()));
+    return kept(fits(byPages) ? byPages : staged);
   }
 
   /** Sets the total within which the run keeps from here on. */
@@ -88,15 +110,53 @@ final class Quoter {
         .orElseGet(staged::most);
   }
 
-  /** Bloom filters are read on top of the rows, so a worst case that was given must have room. */
-  private Stream<StagedQuote> stagings(Quote whole) {
-    return (whole.ceiling().bytes() == 0 ? List.<Stage>of() : Stage.first(whole))
-        .stream()
-            .map(stage -> StagedQuote.staged(whole, stage, quote(stage.plan())))
-            .filter(
-                staged ->
-                    staged.stage().orElseThrow().readsRows()
-                        || room().map(room -> staged.fitted(room).isPresent()).orElse(true));
+  private StagedQuote best(Quote whole, List<Stage> stages) {
+    List<StagedQuote> searches = new ArrayList<>();
+    for (StagedQuote staged : (Iterable<StagedQuote>) stagings(whole, stages)::iterator) {
+      if (isWorthwhile(staged)) {
+        if (!staged.stage().orElseThrow().searches()) {
+          return staged;
+        }
+        searches.add(staged);
+      }
+    }
+    searches.sort(Comparator.comparingLong(staged -> staged.first().ceiling().bytes()));
+    return searches.stream()
+        .reduce(StagedQuote::withRoomFor)
+        .orElseGet(() -> StagedQuote.unstaged(whole));
+  }
+
+  /**
+   * A stage can add requests and bytes of its own, so a worst case that was given must have room.
+   */
+  private Stream<StagedQuote> stagings(Quote whole, List<Stage> stages) {
+    return stages.stream()
+        .filter(stage -> whole.ceiling().bytes() > 0)
+        .map(stage -> StagedQuote.staged(whole, stage, quote(stage.plan())))
+        .filter(staged -> fits(staged) || !fits(StagedQuote.unstaged(whole)));
+  }
+
+  /**
+   * A stage costs round trips of its own, so it must be able to save most of the bytes, or a
+   * question that a query of more columns would be spared.
+   */
+  private boolean isWorthwhile(StagedQuote staged) {
+    long whole = staged.whole().ceiling().bytes();
+    long first = staged.first().ceiling().bytes();
+    if (first <= whole / 2
+        && whole - first >= staged.stage().orElseThrow().leastSaving() * bytesPerRequest()) {
+      return true;
+    }
+    return first < whole
+        && context.account().rooms().stream()
+            .anyMatch(
+                room ->
+                    RequestFitter.fitPayingOnce(staged.first().reads(), room).isPresent()
+                        && RequestFitter.fitPayingOnce(staged.whole().reads(), room).isEmpty());
+  }
+
+  private boolean fits(StagedQuote staged) {
+    return room().stream().allMatch(room -> staged.fitted(room).isPresent());
   }
 
   /**
@@ -104,11 +164,33 @@ final class Quoter {
    * wrong, the gate judges them anew.
    */
   private StagedQuote kept(StagedQuote staged) {
-    StagedQuote first =
-        promisedFirstStage
-            .flatMap(price -> staged.firstFitted(price.minus(context.account().read())))
-            .orElse(staged);
+    StagedQuote mild = mildest(staged);
+    StagedQuote first = firstRoom().flatMap(mild::firstFitted).orElse(mild);
     return room().flatMap(first::fitted).orElse(first);
+  }
+
+  /**
+   * Chooses the requests that get the mildest verdict. Among the choices are those of any query
+   * that reads more of the same files, so no such query fares better.
+   */
+  private StagedQuote mildest(StagedQuote staged) {
+    Quote first = staged.first();
+    if (first.reads().stream().allMatch(read -> read.gaps().isEmpty())) {
+      return staged;
+    }
+    return context.account().rooms().stream()
+        .flatMap(room -> RequestFitter.fitPayingOnce(first.reads(), room).stream())
+        .findFirst()
+        .map(reads -> staged.withFirst(first.withReads(reads)))
+        .orElse(staged);
+  }
+
+  private long bytesPerRequest() {
+    return context.call().limits().bytesPerRequest();
+  }
+
+  private Optional<Cost> firstRoom() {
+    return promisedFirstStage.map(price -> price.minus(context.account().read()));
   }
 
   private Optional<Cost> room() {

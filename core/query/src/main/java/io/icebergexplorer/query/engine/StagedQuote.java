@@ -14,18 +14,39 @@ import java.util.stream.Stream;
  *
  * @param first the quote of its first stage, or of the whole if it has no stages
  * @param later the reads that can follow that stage
+ * @param spare room in the worst case for what later stages may add, such as page indexes
  */
-record StagedQuote(Quote whole, Optional<Stage> stage, Quote first, List<FileRead> later) {
+record StagedQuote(
+    Quote whole, Optional<Stage> stage, Quote first, List<FileRead> later, Cost spare) {
+  private static final int FEW_FILES = 8;
+
   static StagedQuote unstaged(Quote whole) {
-    return new StagedQuote(whole, Optional.empty(), whole, List.of());
+    return new StagedQuote(whole, Optional.empty(), whole, List.of(), Cost.ZERO);
   }
 
   static StagedQuote staged(Quote whole, Stage stage, Quote first) {
-    return new StagedQuote(whole, Optional.of(stage), first, whole.readsAfter(first));
+    return new StagedQuote(
+        whole,
+        Optional.of(stage),
+        first,
+        whole.readsAfter(first),
+        whole.indexes().most().plus(new Cost(0, stage.laterRequests(first))));
+  }
+
+  /** With room to take another stage after its own, which then splits the same requests. */
+  StagedQuote withRoomFor(StagedQuote other) {
+    Cost added = other.most().minus(other.spare).minus(whole.ceiling()).max(Cost.ZERO);
+    return new StagedQuote(whole, stage, first, later, spare.plus(added));
+  }
+
+  /** The page indexes to fetch first. Those of a few files may show that no stage is needed. */
+  Quote.Indexes indexes() {
+    int files = whole.indexes().reads().size();
+    return files > 0 && files <= FEW_FILES ? whole.indexes() : first.indexes();
   }
 
   StagedQuote withFirst(Quote other) {
-    return new StagedQuote(stage.isEmpty() ? other : whole, stage, other, later);
+    return new StagedQuote(stage.isEmpty() ? other : whole, stage, other, later, spare);
   }
 
   /** The worst case, which also holds if the plan comes to be staged differently when it runs. */
@@ -35,7 +56,8 @@ record StagedQuote(Quote whole, Optional<Stage> stage, Quote first, List<FileRea
         : first
             .ceiling()
             .max(FileRead.ceiling(first.reads().stream().map(FileRead::inAnyStages).toList()))
-            .plus(FileRead.ceiling(later));
+            .plus(FileRead.ceiling(later))
+            .plus(spare);
   }
 
   /** Chooses the first requests so that they and all that can follow stay within {@code room}. */

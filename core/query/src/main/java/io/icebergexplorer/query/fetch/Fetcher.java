@@ -1,5 +1,8 @@
 package io.icebergexplorer.query.fetch;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Preconditions;
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.cache.DownloadClaims;
 import io.icebergexplorer.cache.Workspace;
@@ -58,6 +61,25 @@ public final class Fetcher {
         progress);
   }
 
+  /** The files of a quote that reads none. */
+  public LocalFiles nothing(Quote quote, Workspace workspace) {
+    Preconditions.checkArgument(quote.reads().isEmpty(), "The quote reads files");
+    return new LocalFiles(quote, Map.of(), cache, ends, workspace, call.cancellation());
+  }
+
+  /** Reads page indexes into the cache, where a new quote finds them. */
+  public void fetchIndexes(Quote.Indexes indexes, Permit permit) {
+    download(
+        indexes.reads().stream()
+            .flatMap(
+                read ->
+                    read.requests().stream()
+                        .map(span -> new Download(read.file(), span, slice -> keep(read, slice))))
+            .toList(),
+        permit,
+        bytes -> {});
+  }
+
   /**
    * Fetches all that a quote lacks. None of its files may be unopened.
    *
@@ -80,6 +102,13 @@ public final class Fetcher {
     if (!pinned.values().stream().allMatch(ChunkFiles::isSound)) {
       throw new CacheLoss();
     }
+    Parallel.compute(
+        call.cancellation(),
+        chunked.stream().filter(read -> read.requests().isEmpty()).toList(),
+        read -> {
+          requireNonNull(pinned.get(read.file())).checkPages();
+          return true;
+        });
     cache.makeRoom(quote.ceiling().bytes());
     List<Download> downloads = new ArrayList<>();
     for (FileRead read : quote.reads()) {
@@ -94,6 +123,9 @@ public final class Fetcher {
                 store.andThen(
                     slice -> {
                       if (toCome.decrementAndGet() == 0) {
+                        if (chunks != null) {
+                          chunks.checkPages();
+                        }
                         claim.release(read.file().location());
                       }
                     })));

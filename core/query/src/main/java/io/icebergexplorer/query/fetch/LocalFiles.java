@@ -17,6 +17,7 @@ import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.FileRead;
 import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.price.RemoteFile;
+import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.storage.Span;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -28,11 +29,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -71,17 +73,48 @@ public final class LocalFiles {
   }
 
   /**
-   * One row group of a file, or all of them.
+   * All of a delete file.
    *
    * @param schema what to take from a file that must be rewritten
    * @throws CacheLoss if the cache no longer holds the file
    */
   public List<LocalPart> parts(
+      LoadedTable table, DeleteFile deletes, FileColumns columns, Supplier<Schema> schema) {
+    return parts(
+        table,
+        deletes,
+        columns,
+        schema,
+        chunks ->
+            IntStream.range(0, chunks.footer().rowGroups())
+                .filter(group -> chunks.footer().rows(group) > 0)
+                .mapToObj(chunks::part));
+  }
+
+  /** The same for a part of a data file. */
+  public List<LocalPart> parts(
+      LoadedTable table, ScanRead.Part part, FileColumns columns, Supplier<Schema> schema) {
+    return parts(
+        table,
+        part.file().file(),
+        columns,
+        schema,
+        chunks ->
+            part.runs().isEmpty()
+                ? Stream.of(chunks.part(part.rowGroup().orElseThrow()))
+                : part.runs().stream().flatMap(run -> chunks.part(run).stream()));
+  }
+
+  static boolean isDiskFull(Exception failure) {
+    return ExplorerException.rootMessage(failure).contains("No space left");
+  }
+
+  private List<LocalPart> parts(
       LoadedTable table,
       ContentFile<?> entry,
-      OptionalInt rowGroup,
       FileColumns columns,
-      Supplier<Schema> schema) {
+      Supplier<Schema> schema,
+      Function<ChunkFiles, Stream<LocalPart>> ofChunks) {
     RemoteFile file = RemoteFile.of(table, entry);
     ChunkFiles chunks = chunked.get(file);
     Supplier<Transcoder> transcoder =
@@ -89,15 +122,7 @@ public final class LocalFiles {
     List<LocalPart> parts =
         chunks == null
             ? copy(requireNonNull(wholes.get(file)), columns, transcoder).stream().toList()
-            : (rowGroup.isPresent()
-                    ? rowGroup.stream()
-                    : IntStream.range(0, chunks.footer().rowGroups()))
-                .filter(group -> chunks.footer().rows(group) > 0)
-                .mapToObj(
-                    group ->
-                        new LocalPart(
-                            chunks.path(group), chunks.footer(), chunks.footer().firstRow(group)))
-                .toList();
+            : ofChunks.apply(chunks).toList();
     if (undecodable.containsKey(file)) {
       parts =
           parts.stream()
@@ -190,7 +215,7 @@ public final class LocalFiles {
           : transcoder.get().transcode(copy, workspace.newFile());
     } catch (IOException | RuntimeException e) {
       cancellation.check();
-      if (ExplorerException.rootMessage(e).contains("No space left")) {
+      if (isDiskFull(e)) {
         throw cache.failure(new IOException(e));
       }
       ends.forget(file);

@@ -7,6 +7,7 @@ import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.text.ByteSizes;
 import io.icebergexplorer.text.Words;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -74,6 +75,18 @@ public record Budget(
         .map(reason -> new Judgement(Verdict.REFUSED, reason))
         .or(() -> question(total, more, today))
         .orElse(new Judgement(Verdict.ALLOWED, "it is within the limits"));
+  }
+
+  /** The most that a query can fetch on top of {@code before} without a question, and at all. */
+  List<Cost> rooms(Cost before, Ledger.Totals today) {
+    long left =
+        Math.min(bytesPerDay - today.bytes(), maxBytes.orElse(Long.MAX_VALUE) - before.bytes());
+    Cost atAll = refuseAbove.minus(before).min(new Cost(left, Long.MAX_VALUE));
+    return List.of(
+        atAll
+            .min(askAbove.minus(before))
+            .min(new Cost(unaskedBytesPerDay - today.unaskedBytes(), Long.MAX_VALUE)),
+        atAll);
   }
 
   private Optional<Judgement> question(Cost total, Cost more, Ledger.Totals today) {

@@ -94,6 +94,24 @@ public final class QueryAccount {
     }
   }
 
+  /** The most that the query can still fetch under each verdict, the mildest first. */
+  public List<Cost> rooms() {
+    try {
+      // The ledger counts an open permit in full, though only what it has used is spent.
+      Ledger.Totals today = today();
+      long unused = open == null ? 0 : open.price().bytes() - open.used().bytes();
+      return budget.rooms(
+          read(),
+          new Ledger.Totals(
+              today.bytes() - unused,
+              today.requests(),
+              today.unaskedBytes() - (open == null || open.asked() ? 0 : unused)));
+    } catch (ExplorerException e) {
+      LOG.debug("No data can be read", e);
+      return List.of();
+    }
+  }
+
   /** False if {@link #permitFooters} would say no whatever was spent today. It reads no ledger. */
   public boolean footersAreWithinLimits(Cost price) {
     return budget.judge(spentOnFooters(), price, Ledger.Totals.NONE).verdict() == Verdict.ALLOWED;

@@ -15,17 +15,20 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
-/** What a footer says of the pages of one flat column's chunk. */
+/** What a footer says of the pages of one chunk. */
 public final class ChunkPages {
   /**
    * Room for the header of the page in which a guess ends, which tells how much of it is lacking.
    */
   private static final int HEADER_BYTES = 256;
+
+  private static final int ZSTD_BLOCK = 128 * 1024;
 
   private final ColumnChunk column;
   private final Footer.Chunk chunk;
@@ -48,16 +51,31 @@ public final class ChunkPages {
     return chunk.length() - dictionaryBytes();
   }
 
+  /** Zstd gives nothing until it has a whole block, or a whole page if that is shorter. */
+  long leastToDecompress() {
+    ColumnMetaData metadata = column.getMeta_data();
+    double ratio =
+        Math.min(1, 1.5 * chunk.length() / Math.max(1, metadata.getTotal_uncompressed_size()));
+    int pages =
+        metadata.isSetEncoding_stats()
+            ? metadata.getEncoding_stats().stream()
+                .filter(kind -> kind.getPage_type() != PageType.DICTIONARY_PAGE)
+                .mapToInt(PageEncodingStats::getCount)
+                .sum()
+            : 1;
+    return metadata.getCodec() != CompressionCodec.ZSTD
+        ? 0
+        : HEADER_BYTES
+            + Math.min((long) (ratio * ZSTD_BLOCK), 2 * dataBytes() / Math.max(1, pages));
+  }
+
   /** If so, a reader can tell from the dictionary that a value is absent. */
   public boolean isAllInDictionary() {
     ColumnMetaData metadata = column.getMeta_data();
     return metadata.isSetEncoding_stats()
         && metadata.getEncoding_stats().stream()
             .filter(pages -> pages.getPage_type() != PageType.DICTIONARY_PAGE)
-            .allMatch(
-                pages ->
-                    pages.getEncoding() == Encoding.PLAIN_DICTIONARY
-                        || pages.getEncoding() == Encoding.RLE_DICTIONARY);
+            .allMatch(pages -> PageCutter.usesDictionary(pages.getEncoding()));
   }
 
   /** The dictionary, and about as many bytes as the first rows take. */

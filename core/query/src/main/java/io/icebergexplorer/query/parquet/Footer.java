@@ -3,6 +3,7 @@ package io.icebergexplorer.query.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icebergexplorer.scan.filter.Facts;
+import io.icebergexplorer.storage.Slice;
 import io.icebergexplorer.storage.Span;
 import io.icebergexplorer.text.ByteSizes;
 import java.io.ByteArrayInputStream;
@@ -16,9 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -32,7 +37,9 @@ public final class Footer {
   /** The footer's length and the magic number. */
   public static final int TRAILER = 8;
 
-  /** One column of one row group: a run of bytes that is fetched and cached whole. */
+  private static final long LONGEST_INDEX = 4 * ByteSizes.MIB;
+
+  /** One column of one row group. */
   public record Chunk(int rowGroup, int column, long offset, long length) {
     public long end() {
       return offset + length;
@@ -43,8 +50,10 @@ public final class Footer {
   private final SchemaReader schema;
   private final long[] firstRows;
   private final int length;
+  private final long offsetInFile;
 
-  private Footer(FileMetaData metadata, int length) {
+  private Footer(FileMetaData metadata, int length, long fileLength) {
+    this.offsetInFile = fileLength - length;
     this.metadata = metadata;
     this.length = length;
     this.schema = new SchemaReader(metadata.getSchema());
@@ -88,7 +97,7 @@ public final class Footer {
       if (metadata.isSetEncryption_algorithm()) {
         throw new EncryptedFileException();
       }
-      Footer footer = new Footer(metadata, length);
+      Footer footer = new Footer(metadata, length, fileLength);
       for (int group = 0; group < footer.rowGroups(); group++) {
         List<Chunk> chunks = footer.chunks(group);
         if (chunks.size() != footer.schema.leaves().size()
@@ -158,6 +167,92 @@ public final class Footer {
 
   /** What the group's statistics say, with columns found through {@code mappedSchema}. */
   public Facts facts(int rowGroup, FileNode.Struct mappedSchema) {
+    return statistics(rowGroup, mappedSchema);
+  }
+
+  /** Where the group's page indexes lie. Empty if it has none, or none that is of use. */
+  public List<Span.Range> indexRanges(int rowGroup) {
+    List<ColumnChunk> columns = rowGroup(rowGroup).getColumns();
+    Optional<Span.Range> offsets =
+        span(columns, ColumnChunk::getOffset_index_offset, ColumnChunk::getOffset_index_length);
+    return offsets.isEmpty()
+            || !columns.stream()
+                .allMatch(column -> PageCutter.knows(column.getMeta_data().getCodec()))
+        ? List.of()
+        : Stream.concat(
+                span(
+                    columns,
+                    ColumnChunk::getColumn_index_offset,
+                    ColumnChunk::getColumn_index_length)
+                    .stream(),
+                offsets.stream())
+            .toList();
+  }
+
+  /** The group's page indexes, from slices that hold its {@link #indexRanges}. */
+  public PageIndex pageIndex(int rowGroup, FileNode.Struct mappedSchema, List<Slice> bytes) {
+    return new PageIndex(statistics(rowGroup, mappedSchema), chunks(rowGroup), bytes);
+  }
+
+  /**
+   * The first rows of a group that has no page index.
+   *
+   * @param rows those that the bytes should hold
+   * @param mostRows to take from those bytes
+   * @param leastBytes to take of each chunk after its dictionary
+   * @param times how many times more to take, after a guess that fell short
+   */
+  public RowRun guessStart(
+      int rowGroup, List<Chunk> wanted, long rows, long mostRows, long leastBytes, long times) {
+    return new RowRun(
+        rowGroup,
+        0,
+        Math.min(mostRows, rows(rowGroup)),
+        wanted.stream()
+            .map(
+                chunk -> {
+                  ChunkPages pages = pages(chunk, FileNode.Kind.OTHER);
+                  // Twice their share, since rows differ in length.
+                  long length =
+                      pages.dictionaryBytes()
+                          + times * Math.max(leastBytes, pages.leastToDecompress())
+                          + (long) (2.0 * rows / rows(rowGroup) * pages.dataBytes());
+                  return new RowRun.Pages(
+                      chunk,
+                      0,
+                      chunk.offset(),
+                      Math.min(chunk.end(), chunk.offset() + length),
+                      0,
+                      List.of());
+                })
+            .toList());
+  }
+
+  PageCutter cutter(Chunk chunk) {
+    return new PageCutter(
+        schema.leaves().get(chunk.column()),
+        schema.path(chunk.column()),
+        rowGroup(chunk.rowGroup()).getColumns().get(chunk.column()).getMeta_data().getCodec());
+  }
+
+  private Optional<Span.Range> span(
+      List<ColumnChunk> columns,
+      ToLongFunction<ColumnChunk> offset,
+      ToIntFunction<ColumnChunk> length) {
+    long start = Long.MAX_VALUE;
+    long end = 0;
+    for (ColumnChunk column : columns) {
+      if (offset.applyAsLong(column) > 0 && length.applyAsInt(column) > 0) {
+        start = Math.min(start, offset.applyAsLong(column));
+        end = Math.max(end, offset.applyAsLong(column) + length.applyAsInt(column));
+      }
+    }
+    return start < end && end <= offsetInFile && end - start <= LONGEST_INDEX
+        ? Optional.of(new Span.Range(start, (int) (end - start)))
+        : Optional.empty();
+  }
+
+  private RowGroupFacts statistics(int rowGroup, FileNode.Struct mappedSchema) {
     return new RowGroupFacts(
         rowGroup(rowGroup), mappedSchema, schema.leaves(), metadata.isSetColumn_orders());
   }
@@ -169,11 +264,15 @@ public final class Footer {
   }
 
   public ChunkPages pages(int rowGroup, FileNode.Leaf leaf) {
+    return pages(chunks(rowGroup).get(leaf.chunk()), leaf.kind());
+  }
+
+  private ChunkPages pages(Chunk chunk, FileNode.Kind kind) {
     return new ChunkPages(
-        rowGroup(rowGroup).getColumns().get(leaf.chunk()),
-        chunks(rowGroup).get(leaf.chunk()),
-        leaf.kind(),
-        schema.leaves().get(leaf.chunk()));
+        rowGroup(chunk.rowGroup()).getColumns().get(chunk.column()),
+        chunk,
+        kind,
+        schema.leaves().get(chunk.column()));
   }
 
   /**
@@ -182,24 +281,50 @@ public final class Footer {
   public byte[] fileOfStarts(int rowGroup, Map<Integer, ChunkStart> starts, long rows) {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     file.writeBytes("PAR1".getBytes(UTF_8));
-    Map<Integer, Integer> offsets = new HashMap<>();
+    Map<Integer, Copied> copies = new HashMap<>();
     starts.forEach(
         (column, start) -> {
-          offsets.put(column, file.size());
+          copies.put(
+              column,
+              new Copied(
+                  file.size(), OptionalLong.empty(), start.pages().remaining(), start.values()));
           file.writeBytes(ByteBuffers.toByteArray(start.pages()));
         });
-    RowGroup group =
-        relocate(rowGroup, column -> offsets.getOrDefault(column, file.size())).setNum_rows(rows);
-    starts.forEach(
-        (column, start) ->
-            group
-                .getColumns()
-                .get(column)
-                .getMeta_data()
-                .setNum_values(start.values())
-                .setTotal_compressed_size(start.pages().remaining()));
-    file.writeBytes(localCopy(List.of(group)));
+    file.writeBytes(localCopy(rowGroup, rows, copies, file.size()));
     return file.toByteArray();
+  }
+
+  /**
+   * Some pages of a chunk, in a local file.
+   *
+   * @param dictionaryBytes empty if they start as the chunk does
+   */
+  record Copied(long offset, OptionalLong dictionaryBytes, long length, long values) {}
+
+  /** The footer, at {@code offset}, of a file of some rows. Reading another column there fails. */
+  byte[] localCopy(int rowGroup, long rows, Map<Integer, Copied> copies, long offset) {
+    RowGroup group =
+        relocate(
+                rowGroup,
+                column ->
+                    Optional.ofNullable(copies.get(column)).map(Copied::offset).orElse(offset))
+            .setNum_rows(rows);
+    // DuckDB compares these counts even for columns that it does not read.
+    group.getColumns().forEach(column -> column.getMeta_data().setNum_values(rows));
+    copies.forEach(
+        (column, copy) -> {
+          ColumnMetaData chunk = group.getColumns().get(column).getMeta_data();
+          chunk.setNum_values(copy.values()).setTotal_compressed_size(copy.length());
+          copy.dictionaryBytes()
+              .ifPresent(
+                  bytes -> {
+                    chunk
+                        .setData_page_offset(copy.offset() + bytes)
+                        .setDictionary_page_offset(copy.offset());
+                    chunk.setDictionary_page_offsetIsSet(bytes > 0);
+                  });
+        });
+    return localCopy(List.of(group));
   }
 
   /** The footer of a local file that holds one row group, with its chunks at new offsets. */
@@ -256,7 +381,7 @@ public final class Footer {
           new ColumnMetaData(
               from.getType(),
               from.getEncodings(),
-              schema.localPath(columns.size()),
+              schema.path(columns.size()).names(),
               from.getCodec(),
               from.getNum_values(),
               from.getTotal_uncompressed_size(),

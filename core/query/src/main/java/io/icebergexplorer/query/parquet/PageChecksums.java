@@ -18,7 +18,16 @@ import org.apache.parquet.format.Util;
 
 /** Checks a column chunk's pages against the checksums that their writer left. DuckDB does not. */
 public final class PageChecksums {
+  static final String MISMATCH = "a page does not match its checksum";
+
   private PageChecksums() {}
+
+  /** True also of a page that has no checksum. */
+  static boolean matches(PageHeader header, byte[] body) {
+    CRC32 checksum = new CRC32();
+    checksum.update(body);
+    return !header.isSetCrc() || header.getCrc() == (int) checksum.getValue();
+  }
 
   /** Says what is wrong with the chunk at this place in a local file, if anything is. */
   public static Optional<String> fault(Path file, long offset, long length) {
@@ -51,7 +60,7 @@ public final class PageChecksums {
         CheckedInputStream page = new CheckedInputStream(pages, new CRC32());
         page.skipNBytes(Math.max(0, header.getCompressed_page_size()));
         if (header.getCrc() != (int) page.getChecksum().getValue()) {
-          return Optional.of("a page does not match its checksum");
+          return Optional.of(MISMATCH);
         }
       } catch (EOFException e) {
         return Optional.of("a page runs past the end of its column");

@@ -34,15 +34,18 @@ record RowGroupFacts(
 
   @Override
   public ValueSet values(NestedField column) {
+    return leafOf(column).map(leaf -> values(leaf, column.type())).orElse(ValueSet.ANY);
+  }
+
+  /** The chunk whose statistics describe a column. */
+  Optional<FileNode.Leaf> leafOf(NestedField column) {
     return leaf(schema, column.fieldId())
-        .filter(leaf -> RowColumn.of(column).isEmpty())
-        .map(leaf -> values(leaf, column.type()))
-        .orElse(ValueSet.ANY);
+        .filter(leaf -> RowColumn.of(column).isEmpty() && leaf.kind() != FileNode.Kind.VARIANT);
   }
 
   private ValueSet values(FileNode.Leaf leaf, Type type) {
     ColumnMetaData chunk = rowGroup.getColumns().get(leaf.chunk()).getMeta_data();
-    if (!chunk.isSetStatistics() || leaf.kind() == FileNode.Kind.VARIANT) {
+    if (!chunk.isSetStatistics()) {
       return ValueSet.ANY;
     }
     Statistics statistics = chunk.getStatistics();
@@ -63,12 +66,24 @@ record RowGroupFacts(
         statistics.isSetMax_value() && (ordered || signed)
             ? statistics.getMax_value()
             : signed ? statistics.getMax() : null;
+    return between(
+        min, max, leaf, type, !statistics.isSetNull_count() || statistics.getNull_count() != 0);
+  }
+
+  /** The values that two of Parquet's bounds allow. */
+  ValueSet between(
+      byte @Nullable [] min,
+      byte @Nullable [] max,
+      FileNode.Leaf leaf,
+      Type type,
+      boolean mayHoldNull) {
+    SchemaElement element = leaves.get(leaf.chunk());
     return Bounds.between(
         decode(min, leaf.kind(), element, type),
         decode(max, leaf.kind(), element, type),
         type,
         MetadataTrust.USUAL_CUT,
-        !statistics.isSetNull_count() || statistics.getNull_count() != 0,
+        mayHoldNull,
         true);
   }
 

@@ -12,16 +12,26 @@ import org.apache.parquet.format.Type;
 
 /** Reads a footer's flat list of schema elements, and writes the list for the local copy. */
 final class SchemaReader {
+  /** The names that lead to a column chunk in the local copy, and its deepest levels. */
+  record LeafPath(List<String> names, int repetition, int definition) {
+    LeafPath below(SchemaElement child) {
+      return new LeafPath(
+          Stream.concat(names.stream(), Stream.of(child.getName())).toList(),
+          repetition + (isRepeated(child) ? 1 : 0),
+          definition + (child.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1));
+    }
+  }
+
   private final List<SchemaElement> elements;
   private final List<SchemaElement> leaves = new ArrayList<>();
-  private final List<List<String>> paths = new ArrayList<>();
+  private final List<LeafPath> paths = new ArrayList<>();
   private final FileNode.Struct root;
   private int next = 1;
 
   SchemaReader(List<SchemaElement> original) {
     elements = original.stream().map(SchemaElement::deepCopy).toList();
     root = struct(elements.get(0));
-    notePaths(0, List.of());
+    notePaths(0, new LeafPath(List.of(), 0, 0));
   }
 
   FileNode.Struct root() {
@@ -37,17 +47,15 @@ final class SchemaReader {
     return leaves;
   }
 
-  /** The names that lead to a column chunk in the local copy. */
-  List<String> localPath(int chunk) {
+  LeafPath path(int chunk) {
     return paths.get(chunk);
   }
 
   /** Notes the path of each leaf below a group, and returns the place of the element after them. */
-  private int notePaths(int group, List<String> path) {
+  private int notePaths(int group, LeafPath path) {
     int place = group + 1;
     for (int i = 0; i < elements.get(group).getNum_children(); i++) {
-      List<String> below =
-          Stream.concat(path.stream(), Stream.of(elements.get(place).getName())).toList();
+      LeafPath below = path.below(elements.get(place));
       if (elements.get(place).getNum_children() == 0) {
         paths.add(below);
       }

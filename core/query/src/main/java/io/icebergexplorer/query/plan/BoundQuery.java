@@ -21,6 +21,7 @@ record BoundQuery(
     List<Set<String>> joins,
     List<JoinKey> joinKeys,
     Optional<String> passingRows,
+    List<SubqueryPlace> subqueries,
     int planLength) {
   /** {@code sql} is {@code query} as text. */
   static BoundQuery of(
@@ -38,10 +39,11 @@ record BoundQuery(
         session.describe(sql).stream().map(BoundQuery::withoutEnumValues).toList(),
         needs,
         plan.joins(),
-        JoinKeys.of(plan, sources),
+        JoinKeys.of(plan, sources, zone),
         needs.size() == 1 && needs.get(0).limit().isPresent()
             ? PassingRows.of(query, session)
             : Optional.empty(),
+        SubqueryPlace.in(query, sources, session),
         plan.length());
   }
 

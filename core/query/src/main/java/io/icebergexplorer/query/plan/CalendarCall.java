@@ -1,5 +1,7 @@
 package io.icebergexplorer.query.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.BoundType;
 import io.icebergexplorer.query.check.Syntax;
@@ -14,6 +16,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 
 /**
@@ -32,19 +35,62 @@ record CalendarCall(TimeGrain grain, JsonNode time) {
     List<JsonNode> arguments = Syntax.arguments(expression);
     String function =
         Syntax.kind(expression).equals("FUNCTION") ? Syntax.functionName(expression) : "";
+    if (function.equals("strftime") && arguments.size() == 2) {
+      return Optional.of(arguments.get(1).path("literal").path("text"))
+          .filter(JsonNode::isTextual)
+          .flatMap(format -> grainOfFormat(format.asText()))
+          .map(grain -> new CalendarCall(grain, arguments.get(0)));
+    }
     boolean namesUnit = arguments.size() == 2 && function.matches("date_?(trunc|part)");
     Optional<TimeGrain> grain =
-        Optional.ofNullable(
-            switch (namesUnit
-                ? arguments.get(0).path("literal").path("text").asText().toLowerCase(Locale.ROOT)
-                : arguments.size() == 1 ? function : "") {
-              case "hour" -> TimeGrain.HOUR;
-              case "day", "week", "dayofweek", "dow", "isodow", "dayname" -> TimeGrain.DAY;
-              case "month", "quarter", "monthname" -> TimeGrain.MONTH;
-              case "year" -> TimeGrain.YEAR;
-              default -> null;
-            });
+        grainOf(
+            namesUnit
+                ? arguments.get(0).path("literal").path("text").asText()
+                : arguments.size() == 1 ? function : "");
     return grain.map(known -> new CalendarCall(known, arguments.get(arguments.size() - 1)));
+  }
+
+  /** For a part of a date, named as a function or as a unit. */
+  static Optional<TimeGrain> grainOf(String part) {
+    return Optional.ofNullable(
+        switch (part.toLowerCase(Locale.ROOT).replaceFirst("s$", "")) {
+          case "hour" -> TimeGrain.HOUR;
+          case "day",
+              "dayofmonth",
+              "dayofweek",
+              "dow",
+              "isodow",
+              "weekday",
+              "dayname",
+              "dayofyear",
+              "doy",
+              "week",
+              "weekofyear",
+              "yearweek",
+              "isoyear" ->
+              TimeGrain.DAY;
+          case "month", "quarter", "monthname", "last_day" -> TimeGrain.MONTH;
+          case "year", "decade", "century", "millennium" -> TimeGrain.YEAR;
+          default -> null;
+        });
+  }
+
+  /** For a format of {@code strftime}. */
+  static Optional<TimeGrain> grainOfFormat(String format) {
+    String letters =
+        Pattern.compile("(?s)%-?(.)")
+            .matcher(format)
+            .results()
+            .map(match -> match.group(1))
+            .collect(joining());
+    return Optional.ofNullable(
+        letters.matches("[%yY]*")
+            ? TimeGrain.YEAR
+            : letters.matches("[%yYbBhm]*")
+                ? TimeGrain.MONTH
+                : letters.matches("[%yYbBhmaAdGjuUVwWx]*")
+                    ? TimeGrain.DAY
+                    : letters.matches("[%yYbBhmaAdGjuUVwWxHIp]*") ? TimeGrain.HOUR : null);
   }
 
   /** The start of the one period that holds all these values, if there is one. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
 import io.icebergexplorer.query.check.Syntax;
 import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.scan.filter.RowExpression;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
 import io.icebergexplorer.text.Sql;
@@ -15,7 +16,7 @@ import java.util.Optional;
 
 /** Reads the conditions of DuckDB's plan. Whatever it does not know becomes opaque, never false. */
 final class FilterReader {
-  private static final Map<String, String> SYMBOLS =
+  static final Map<String, String> SYMBOLS =
       Map.of(
           "COMPARE_EQUAL",
           "=",
@@ -93,13 +94,22 @@ final class FilterReader {
   }
 
   Term term(JsonNode expression) {
+    return monotone(expression).writtenAs(written(expression));
+  }
+
+  private Optional<RowExpression> written(JsonNode expression) {
+    return new ExpressionWriter(this::monotone).write(expression);
+  }
+
+  /** The term, with SQL only if it is an input or a field of one. */
+  private Term monotone(JsonNode expression) {
     String type = Syntax.type(expression);
     if (type.equals("BOUND_REF") && expression.path("index").asInt() < inputs.size()) {
       return inputs.get(expression.path("index").asInt());
     }
     List<JsonNode> arguments = Syntax.list(expression.path("children"));
     if (type.equals("OPERATOR_CAST") && arguments.size() == 1) {
-      Term input = term(arguments.get(0));
+      Term input = monotone(arguments.get(0));
       // A cast between structs may cast their fields.
       return input.type().startsWith("STRUCT")
           ? Term.unknown(input.text())
@@ -107,22 +117,37 @@ final class FilterReader {
     }
     Optional<Term> known =
         switch (function(expression) + "/" + arguments.size()) {
-          case "year/1" -> Optional.of(term(arguments.get(0)).year(zone));
+          case "year/1" -> Optional.of(monotone(arguments.get(0)).year(zone));
           case "date_trunc/2", "datetrunc/2" ->
               constantString(arguments.get(0))
                   .map(
                       unit ->
-                          term(arguments.get(1))
+                          monotone(arguments.get(1))
                               .truncated(unit, expression.path("return_type"), zone));
           case "date_part/2", "datepart/2" ->
               constantString(arguments.get(0))
                   .filter("year"::equalsIgnoreCase)
-                  .map(unit -> term(arguments.get(1)).year(zone));
+                  .map(unit -> monotone(arguments.get(1)).year(zone));
           case "struct_extract/2" ->
-              constantString(arguments.get(1)).map(name -> term(arguments.get(0)).field(name));
+              constantString(arguments.get(1)).map(name -> monotone(arguments.get(0)).field(name));
+          case "+/2", "-/2" -> shifted(expression, arguments);
           default -> Optional.empty();
         };
     return known.orElseGet(() -> Term.unknown(text(expression)));
+  }
+
+  private Optional<Term> shifted(JsonNode sum, List<JsonNode> arguments) {
+    String type = PlanConstants.typeName(sum.path("return_type"));
+    return PlanConstants.value(arguments.get(1).path("value"))
+        .filter(
+            amount ->
+                type.matches("INTEGER|BIGINT")
+                    && PlanConstants.typeName(arguments.get(0).path("return_type")).equals(type))
+        .map(amount -> ((Value.Exact) amount).number())
+        .map(
+            amount ->
+                monotone(arguments.get(0))
+                    .plus(function(sum).equals("+") ? amount : amount.negate(), text(sum)));
   }
 
   /** The filter under which an expression is true, or false; a null is neither. */
@@ -139,7 +164,10 @@ final class FilterReader {
     return test(expression, arguments)
         .flatMap(test -> test.when(outcome))
         .orElseGet(
-            () -> new Filter.Opaque(outcome ? text(expression) : "NOT (" + text(expression) + ")"));
+            () ->
+                new Filter.Opaque(
+                    outcome ? text(expression) : "NOT (" + text(expression) + ")",
+                    written(expression).map(sql -> outcome ? sql : sql.within("(NOT ", ")"))));
   }
 
   private Optional<Test> test(JsonNode expression, List<JsonNode> arguments) {
@@ -147,7 +175,7 @@ final class FilterReader {
     if (arguments.isEmpty()
         || type.equals("OPERATOR_CAST")
         || function(expression).equals("struct_extract")) {
-      return Optional.of(term(expression))
+      return Optional.of(monotone(expression))
           .filter(term -> term.type().equals("BOOLEAN"))
           .map(
               term ->
@@ -156,9 +184,9 @@ final class FilterReader {
     if (SYMBOLS.containsKey(type) && Syntax.type(arguments.get(0)).equals("VALUE_CONSTANT")) {
       String flipped =
           type.contains("LESS") ? type.replace("LESS", "GREATER") : type.replace("GREATER", "LESS");
-      return comparison(term(arguments.get(1)), flipped, arguments.get(0).path("value"));
+      return comparison(monotone(arguments.get(1)), flipped, arguments.get(0).path("value"));
     }
-    Term subject = term(arguments.get(0));
+    Term subject = monotone(arguments.get(0));
     List<JsonNode> constants =
         arguments.stream().skip(1).map(argument -> argument.path("value")).toList();
     return switch (type.equals("BOUND_FUNCTION") ? function(expression) : type) {
@@ -248,13 +276,13 @@ final class FilterReader {
         : Optional.empty();
   }
 
-  private static Optional<String> constantString(JsonNode expression) {
+  static Optional<String> constantString(JsonNode expression) {
     return Optional.of(expression.path("value").path("value"))
         .filter(JsonNode::isTextual)
         .map(JsonNode::asText);
   }
 
-  private static String function(JsonNode expression) {
+  static String function(JsonNode expression) {
     JsonNode path = expression.path("qname").path("path");
     return path.path(path.size() - 1).asText();
   }
@@ -267,7 +295,7 @@ final class FilterReader {
     }
     if (type.equals("BOUND_REF")) {
       return expression.path("index").asInt() < inputs.size()
-          ? term(expression).text()
+          ? monotone(expression).text()
           : expression.path("alias").asText();
     }
     List<String> arguments =

@@ -3,32 +3,41 @@ package io.icebergexplorer.query.plan;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import io.icebergexplorer.query.check.Syntax;
+import io.icebergexplorer.scan.filter.RowExpression;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** Traces the equalities of a plan's joins down to the columns of its scans. */
 final class JoinKeys {
+  /** A value that comes from the rows of one scan. */
+  private record Origin(String standIn, Term term) {}
+
   private final Map<String, Source> sources;
+  private final ZoneId zone;
   private final Set<JoinKey> found = new LinkedHashSet<>();
 
-  private JoinKeys(Map<String, Source> sources) {
+  private JoinKeys(Map<String, Source> sources, ZoneId zone) {
+    this.zone = zone;
     this.sources = sources;
   }
 
-  static List<JoinKey> of(LogicalPlan plan, List<Source> sources) {
+  static List<JoinKey> of(LogicalPlan plan, List<Source> sources, ZoneId zone) {
     // Pruning a reference that became several scans would take rows from the others too.
     JoinKeys keys =
         new JoinKeys(
             sources.stream()
                 .filter(source -> source.metadataTable().isEmpty() && plan.gets(source).size() == 1)
-                .collect(toMap(Source::standIn, source -> source)));
+                .collect(toMap(Source::standIn, source -> source)),
+            zone);
     keys.outputs(plan.root());
     return List.copyOf(keys.found);
   }
@@ -37,8 +46,8 @@ final class JoinKeys {
    * The origin of each column that an operator gives. Empty for an operator that is not known to
    * treat each row by itself, so that nothing is traced through a limit or an aggregate.
    */
-  private Optional<List<Optional<JoinKey.Side>>> outputs(JsonNode node) {
-    List<Optional<List<Optional<JoinKey.Side>>>> inputs =
+  private Optional<List<Optional<Origin>>> outputs(JsonNode node) {
+    List<Optional<List<Optional<Origin>>>> inputs =
         Syntax.list(node.path("children")).stream().map(this::outputs).toList();
     return switch (Syntax.type(node)) {
       case "LOGICAL_GET" ->
@@ -57,28 +66,27 @@ final class JoinKeys {
     };
   }
 
-  private Optional<List<Optional<JoinKey.Side>>> join(
+  private Optional<List<Optional<Origin>>> join(
       JsonNode node,
-      Optional<List<Optional<JoinKey.Side>>> left,
-      Optional<List<Optional<JoinKey.Side>>> right) {
+      Optional<List<Optional<Origin>>> left,
+      Optional<List<Optional<Origin>>> right) {
     String type = node.path("join_type").asText();
     for (JsonNode condition : node.path("conditions")) {
-      Optional<JoinKey.Side> first = origin(condition.path("left"), left);
-      Optional<JoinKey.Side> second = origin(condition.path("right"), right);
+      Optional<Origin> first = origin(condition.path("left"), left);
+      Optional<Origin> second = origin(condition.path("right"), right);
       if (condition.path("comparison").asText().equals("COMPARE_EQUAL")
           && first.isPresent()
           && second.isPresent()) {
         if (type.matches("INNER|SEMI|RIGHT_SEMI|RIGHT")) {
-          found.add(new JoinKey(first.get(), second.get()));
+          add(first.get(), second.get(), condition);
         }
         if (type.matches("INNER|SEMI|RIGHT_SEMI|LEFT")) {
-          found.add(new JoinKey(second.get(), first.get()));
+          add(second.get(), first.get(), condition);
         }
       }
     }
-    Optional<List<Optional<JoinKey.Side>>> fromLeft = pick(left, node.path("left_projection_map"));
-    Optional<List<Optional<JoinKey.Side>>> fromRight =
-        pick(right, node.path("right_projection_map"));
+    Optional<List<Optional<Origin>>> fromLeft = pick(left, node.path("left_projection_map"));
+    Optional<List<Optional<Origin>>> fromRight = pick(right, node.path("right_projection_map"));
     return switch (type) {
       case "SEMI", "ANTI" -> fromLeft;
       case "RIGHT_SEMI", "RIGHT_ANTI" -> fromRight;
@@ -92,47 +100,60 @@ final class JoinKeys {
                       end ->
                           Stream.concat(
                                   start.stream(),
-                                  end.stream().map(column -> Optional.<JoinKey.Side>empty()))
+                                  end.stream().map(column -> Optional.<Origin>empty()))
                               .toList()));
       default -> Optional.empty();
     };
   }
 
-  private static List<Optional<JoinKey.Side>> scanned(JsonNode get, Source source) {
-    List<NestedField> columns = source.schema().columns();
-    return Syntax.list(get.path("column_indexes")).stream()
-        .map(
-            index ->
-                Optional.of(index)
-                    .filter(
-                        whole ->
-                            whole.path("index_type").asText().equals("FULL_READ")
-                                && whole.path("index").canConvertToInt()
-                                && whole.path("index").asInt() < columns.size())
-                    .map(
-                        whole ->
-                            new JoinKey.Side(
-                                source.standIn(), columns.get(whole.path("index").asInt()))))
+  private void add(Origin pruned, Origin by, JsonNode condition) {
+    Optional<NestedField> column = pruned.term().column();
+    Optional<RowExpression> key = by.term().expression();
+    // A collation, which changes what is equal, has no such type.
+    Optional<Type> type =
+        PlanConstants.icebergType(
+            PlanConstants.typeName(condition.path("left").path("return_type")));
+    if (column.isPresent() && key.isPresent() && type.isPresent()) {
+      found.add(
+          new JoinKey(
+              new JoinKey.Pruned(pruned.standIn(), column.get(), pruned.term()::in),
+              new JoinKey.By(by.standIn(), key.get(), type.get())));
+    }
+  }
+
+  private List<Optional<Origin>> scanned(JsonNode get, Source source) {
+    return ScanNeed.scanned(get, source, zone).stream()
+        .map(term -> Optional.of(new Origin(source.standIn(), term)))
         .toList();
   }
 
-  private static Optional<JoinKey.Side> origin(
-      JsonNode expression, Optional<List<Optional<JoinKey.Side>>> input) {
-    String type = PlanConstants.typeName(expression.path("return_type"));
-    if (Syntax.type(expression).equals("OPERATOR_CAST") && type.equals("BIGINT")) {
-      return origin(expression.path("children").path(0), input)
-          .filter(column -> column.field().type().equals(Types.IntegerType.get()));
+  /** Empty unless all of the expression's inputs come from one scan. */
+  private Optional<Origin> origin(JsonNode expression, Optional<List<Optional<Origin>>> input) {
+    List<Optional<Origin>> columns = input.orElse(List.of());
+    List<Optional<String>> standIns =
+        Syntax.objects(expression).stream()
+            .filter(node -> Syntax.type(node).equals("BOUND_REF"))
+            .map(reference -> reference.path("index").asInt())
+            .map(
+                index ->
+                    index < columns.size()
+                        ? columns.get(index).map(Origin::standIn)
+                        : Optional.<String>empty())
+            .distinct()
+            .toList();
+    if (standIns.size() != 1) {
+      return Optional.empty();
     }
-    int index = expression.path("index").asInt();
-    return input
-        .filter(columns -> Syntax.type(expression).equals("BOUND_REF") && index < columns.size())
-        .flatMap(columns -> columns.get(index))
-        // A collation changes which values are equal.
-        .filter(column -> !type.endsWith("variant"));
+    List<Term> terms =
+        Lists.transform(
+            columns, column -> column.map(Origin::term).orElseGet(() -> Term.unknown("column")));
+    return standIns
+        .get(0)
+        .map(standIn -> new Origin(standIn, new FilterReader(terms, zone).term(expression)));
   }
 
-  private static Optional<List<Optional<JoinKey.Side>>> pick(
-      Optional<List<Optional<JoinKey.Side>>> input, JsonNode positions) {
+  private static Optional<List<Optional<Origin>>> pick(
+      Optional<List<Optional<Origin>>> input, JsonNode positions) {
     return positions.isEmpty()
         ? input
         : Optional.of(

@@ -2,11 +2,18 @@ package io.icebergexplorer.query.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.query.duckdb.DuckText;
+import io.icebergexplorer.query.duckdb.DuckTypes;
+import io.icebergexplorer.query.duckdb.Literals;
 import io.icebergexplorer.scan.filter.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /** Reads the types and constants of DuckDB's plan JSON. */
 final class PlanConstants {
@@ -62,6 +69,50 @@ final class PlanConstants {
                       .array());
           default -> null;
         });
+  }
+
+  /** The type that {@link DuckTypes} gives this name to, if it has no parts. */
+  static Optional<Type> icebergType(String name) {
+    Matcher decimal = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)").matcher(name);
+    return decimal.matches()
+        ? Optional.of(
+            Types.DecimalType.of(
+                Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))))
+        : Stream.of(
+                "boolean",
+                "int",
+                "long",
+                "float",
+                "double",
+                "date",
+                "time",
+                "timestamp",
+                "timestamptz",
+                "timestamp_ns",
+                "timestamptz_ns",
+                "string",
+                "uuid",
+                "binary")
+            .<Type>map(Types::fromPrimitiveString)
+            .filter(type -> DuckTypes.of(type).equals(name))
+            .findFirst();
+  }
+
+  /** A constant as SQL of the same type. */
+  static Optional<String> sql(JsonNode constant) {
+    String name = typeName(constant.path("type"));
+    JsonNode value = constant.path("value");
+    if (constant.path("is_null").asBoolean()) {
+      return icebergType(name).map(Literals::nullOf);
+    }
+    return name.equals("INTERVAL")
+        ? Optional.of(
+            "(to_months(%s) + to_days(%s) + to_microseconds(%s))"
+                .formatted(
+                    value.path("months").asInt(),
+                    value.path("days").asInt(),
+                    value.path("micros").asLong()))
+        : icebergType(name).flatMap(type -> value(constant).map(known -> Literals.of(known, type)));
   }
 
   private static BigInteger integer(JsonNode value) {

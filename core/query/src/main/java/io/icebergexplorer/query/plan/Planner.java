@@ -16,6 +16,7 @@ import io.icebergexplorer.query.check.TableReferences;
 import io.icebergexplorer.query.duckdb.DuckDb;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.duckdb.ShadowedFunctions;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.scan.filter.Filter;
 import io.icebergexplorer.text.Sql;
 import java.time.Instant;
@@ -28,6 +29,9 @@ import org.apache.iceberg.types.Types.StructType;
 
 /** Checks a query and works out what it needs. It reads manifests, and nothing else. */
 public final class Planner {
+  /** What the plans of a query and of its subqueries share. */
+  private record Whole(QuerySpec spec, boolean selectsStar, Call call) {}
+
   /** All that binding depends on. */
   private record BindingKey(String sql, List<StructType> schemas, Optional<Instant> clock) {}
 
@@ -92,31 +96,84 @@ public final class Planner {
 
           List<Source> sources = new NameBinder(session, lakehouse, cancellation, spec).bind(whole);
           ObjectNode query = part.apply(whole, parser);
-          String bound = parser.print(query);
-          BoundQuery binding = bind(session, query, bound, sources, spec.clock());
-          Optional<SummaryShape> shape =
-              sources.size() == 1 ? SummaryShape.of(query, sources.get(0)) : Optional.empty();
-          session.release();
-          List<Scan> scans =
-              Parallel.map(
-                  cancellation,
-                  IntStream.range(0, sources.size()).boxed().toList(),
-                  i -> this.scans.of(sources.get(i), binding.needs().get(i), shape, cancellation));
-          boolean summarized = scans.stream().anyMatch(scan -> scan.summary().isPresent());
-          if (summarized) {
-            SummaryShape.rewrite(query, sources.get(0), parser);
-          }
           QuerySpec pinned =
               new QuerySpec(spec.sql(), spec.clock(), sources.stream().map(Source::pin).toList());
-          return new QueryPlan(
-              pinned,
-              summarized ? parser.print(query) : bound,
-              binding.columns(),
-              scans,
-              binding.joins(),
-              binding.joinKeys(),
-              selectsStar,
-              binding.passingRows());
+          return plan(session, query, sources, new Whole(pinned, selectsStar, call), true);
+        });
+  }
+
+  /** Plans a tree whose tables are stand-ins already. */
+  private QueryPlan plan(
+      Session session,
+      ObjectNode query,
+      List<Source> sources,
+      Whole whole,
+      boolean withSubqueries) {
+    SqlParser parser = new SqlParser(session);
+    Cancellation cancellation = whole.call().cancellation();
+    String bound = parser.print(query);
+    BoundQuery binding = bind(session, query, bound, sources, whole.spec().clock());
+    Optional<SummaryShape> shape =
+        sources.size() == 1 ? SummaryShape.of(query, sources.get(0)) : Optional.empty();
+    session.release();
+    CalendarFilters calendar =
+        new CalendarFilters(zone, sql -> textsUnlessFailed(sql, whole.call()));
+    List<Scan> scans =
+        Parallel.map(
+            cancellation,
+            IntStream.range(0, sources.size()).boxed().toList(),
+            i ->
+                this.scans.of(
+                    sources.get(i), binding.needs().get(i), shape, calendar, cancellation));
+    List<ScalarSubquery> subqueries =
+        binding.subqueries().stream()
+            .filter(place -> withSubqueries)
+            .map(place -> subquery(place, session, query, sources, whole))
+            .toList();
+    boolean summarized = scans.stream().anyMatch(scan -> scan.summary().isPresent());
+    if (summarized) {
+      SummaryShape.rewrite(query, sources.get(0), parser);
+    }
+    return new QueryPlan(
+        whole.spec(),
+        summarized ? parser.print(query) : bound,
+        binding.columns(),
+        scans,
+        binding.joins(),
+        binding.joinKeys(),
+        whole.selectsStar(),
+        binding.passingRows(),
+        subqueries);
+  }
+
+  private ScalarSubquery subquery(
+      SubqueryPlace place, Session session, ObjectNode query, List<Source> sources, Whole whole) {
+    ObjectNode inner = place.subquery(query);
+    return new ScalarSubquery(
+        plan(session, inner, SubqueryPlace.named(inner, sources), whole, false),
+        place.comparedWith(),
+        constant ->
+            duckDb.plan(
+                whole.call().caller(),
+                whole.call().cancellation(),
+                later -> {
+                  ObjectNode outer =
+                      place.replaced(query, new SqlParser(later).expression(constant));
+                  return plan(later, outer, SubqueryPlace.named(outer, sources), whole, true);
+                }));
+  }
+
+  /** A condition may fail on a day that no row has, which is no fault of the query. */
+  private Optional<List<String>> textsUnlessFailed(String sql, Call call) {
+    return duckDb.plan(
+        call.caller(),
+        call.cancellation(),
+        session -> {
+          try {
+            return Optional.of(session.texts(sql));
+          } catch (StatementFailure e) {
+            return Optional.empty();
+          }
         });
   }
 

@@ -12,6 +12,7 @@ import java.util.Set;
  * @param executable the SQL that DuckDB runs, over the scans' stand-ins
  * @param joins for each join, the stand-ins on its two sides
  * @param passingRows for a plain query with a LIMIT, the SQL of the rows that pass its filter
+ * @param subqueries only while the scans are as they were planned, since each plans them anew
  */
 public record QueryPlan(
     QuerySpec spec,
@@ -21,10 +22,48 @@ public record QueryPlan(
     List<Set<String>> joins,
     List<JoinKey> joinKeys,
     boolean selectsStar,
-    Optional<String> passingRows) {
+    Optional<String> passingRows,
+    List<ScalarSubquery> subqueries) {
   public QueryPlan withScans(List<Scan> others) {
     return new QueryPlan(
-        spec, executable, columns, others, joins, joinKeys, selectsStar, passingRows);
+        spec, executable, columns, others, joins, joinKeys, selectsStar, passingRows, List.of());
+  }
+
+  /** With one scan in the place of the one that has its stand-in. */
+  public QueryPlan with(Scan changed) {
+    return withScans(
+        scans.stream()
+            .map(
+                scan -> scan.source().standIn().equals(changed.source().standIn()) ? changed : scan)
+            .toList());
+  }
+
+  /** The plan once its LIMIT has been searched for. */
+  public QueryPlan withoutPassingRows() {
+    return new QueryPlan(
+        spec,
+        executable,
+        columns,
+        scans,
+        joins,
+        joinKeys,
+        selectsStar,
+        Optional.empty(),
+        subqueries);
+  }
+
+  /** The plan in which this subquery is left to run with the rest. */
+  public QueryPlan without(ScalarSubquery tried) {
+    return new QueryPlan(
+        spec,
+        executable,
+        columns,
+        scans,
+        joins,
+        joinKeys,
+        selectsStar,
+        passingRows,
+        subqueries.stream().filter(other -> !other.equals(tried)).toList());
   }
 
   /** The plan once these keys have done their pruning. */
@@ -37,7 +76,8 @@ public record QueryPlan(
         joins,
         joinKeys.stream().filter(key -> !used.contains(key)).toList(),
         selectsStar,
-        passingRows);
+        passingRows,
+        subqueries);
   }
 
   public Scan scan(String standIn) {

@@ -1,10 +1,16 @@
 package io.icebergexplorer.query.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.Pruning;
+import io.icebergexplorer.scan.filter.Facts;
 import io.icebergexplorer.scan.filter.Filter;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -17,8 +23,10 @@ import org.apache.iceberg.types.Types.NestedField;
 public record Scan(
     Source source,
     List<NestedField> columns,
+    FieldChoice fields,
     Filter filter,
     Optional<RowLimit> limit,
+    Optional<RowList> list,
     List<PlannedFile> files,
     Pruning pruning,
     Optional<Summary> summary,
@@ -29,7 +37,43 @@ public record Scan(
   }
 
   public Scan only(List<PlannedFile> some, ReadScope part) {
-    return new Scan(source, columns, filter, limit, some, pruning, summary, part);
+    return new Scan(source, columns, fields, filter, limit, list, some, pruning, summary, part);
+  }
+
+  /** Only these fields of the files' rows, and where each row lies. */
+  public Scan positions(Collection<NestedField> wanted) {
+    FieldChoice choice =
+        FieldChoice.of(source, wanted.stream().map(NestedField::fieldId).collect(toSet()));
+    return new Scan(
+        source,
+        columns.stream().filter(column -> choice.includes(column.fieldId())).toList(),
+        choice,
+        filter,
+        limit,
+        list,
+        files,
+        pruning,
+        Optional.empty(),
+        new ReadScope.Positions());
+  }
+
+  /** The scan once it is known that only these rows can change the answer. */
+  public Scan narrowed(ReadScope.Rows rows) {
+    List<PlannedFile> kept =
+        files.stream()
+            .filter(file -> rows.byLocation().containsKey(file.file().location()))
+            .toList();
+    return new Scan(
+        source,
+        columns,
+        fields,
+        filter,
+        Optional.empty(),
+        Optional.empty(),
+        kept,
+        without(kept),
+        summary,
+        rows);
   }
 
   /** The scan once it is known that no row outside {@code needed} can change the answer. */
@@ -39,11 +83,36 @@ public record Scan(
     return new Scan(
         source,
         columns,
+        fields,
         Filter.and(List.of(filter, new Filter.Implied(needed))),
         limit,
+        list,
         kept,
-        pruning.plus(new Pruning(0, 0, files.size() - kept.size(), 0, 0)),
+        without(kept),
         summary,
         scope);
+  }
+
+  /** How many live rows of a part of a file surely count toward the limit. */
+  public long sureRows(PlannedFile file, Facts facts, long rows) {
+    return limit.isPresent() && (file.matchesWhole() || filter.matchesAll(facts))
+        ? file.leastLive(rows)
+        : 0;
+  }
+
+  /** The parts that the limit leaves, and of those the ones that the scope takes. */
+  public <T> List<T> withinLimit(
+      List<T> parts, ToLongFunction<T> sureRows, ToLongFunction<T> rows, Function<T, Facts> facts) {
+    if (limit.isEmpty()) {
+      return parts;
+    }
+    List<T> kept = limit.get().keep(parts, sureRows, facts);
+    return scope instanceof ReadScope.FirstRows first
+        ? limit.get().mostPromising(kept, first.rows(), rows, facts)
+        : kept;
+  }
+
+  private Pruning without(List<PlannedFile> kept) {
+    return pruning.plus(new Pruning(0, 0, files.size() - kept.size(), 0, 0));
   }
 }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.types.Types.NestedField;
@@ -17,10 +18,17 @@ import org.apache.iceberg.types.Types.NestedField;
 /**
  * What the logical plan asks of one table reference.
  *
+ * @param columnIds of top-level columns
+ * @param fieldIds of those columns, or of the only fields that are taken from them
  * @param feedsAggregate whether the filter is all that stands between the scan and an aggregate
  */
 record ScanNeed(
-    Set<Integer> columnIds, Filter filter, Optional<RowLimit> limit, boolean feedsAggregate) {
+    Set<Integer> columnIds,
+    Set<Integer> fieldIds,
+    Filter filter,
+    Optional<RowLimit> limit,
+    Optional<RowList> list,
+    boolean feedsAggregate) {
 
   static ScanNeed of(StandIn source, List<LogicalPlan.Get> gets, ZoneId zone) {
     List<ScanNeed> needs = gets.stream().map(get -> of(source, get, zone)).toList();
@@ -30,25 +38,26 @@ record ScanNeed(
     Set<Integer> columns =
         needs.stream().flatMap(need -> need.columnIds().stream()).collect(Collectors.toSet());
     return new ScanNeed(
-        columns, Filter.or(needs.stream().map(ScanNeed::filter).toList()), Optional.empty(), false);
+        columns,
+        needs.stream().flatMap(need -> need.fieldIds().stream()).collect(Collectors.toSet()),
+        Filter.or(needs.stream().map(ScanNeed::filter).toList()),
+        Optional.empty(),
+        Optional.empty(),
+        false);
   }
 
   private static ScanNeed of(StandIn source, LogicalPlan.Get get, ZoneId zone) {
     Set<Integer> columnIds = new HashSet<>();
-    List<Term> read = new ArrayList<>();
-    List<NestedField> columns = source.schema().columns();
+    Set<Integer> fieldIds = new HashSet<>();
     for (JsonNode index : get.node().path("column_indexes")) {
-      // Indexes near 2^64 are virtual columns, which a count(*) asks for.
-      boolean real =
-          index.path("index").canConvertToInt() && index.path("index").asInt() < columns.size();
-      if (real) {
-        columnIds.add(columns.get(index.path("index").asInt()).fieldId());
-      }
-      read.add(
-          real
-              ? term(columns.get(index.path("index").asInt()), index, source, zone)
-              : Term.unknown("row"));
+      column(index, source)
+          .ifPresent(
+              column -> {
+                columnIds.add(column.fieldId());
+                addFields(column, index, fieldIds);
+              });
     }
+    List<Term> read = scanned(get.node(), source, zone);
     List<Filter> filters = new ArrayList<>();
     boolean byProjection = get.node().path("table_filters_by_projection").asBoolean();
     for (JsonNode entry : get.node().path("table_filters").path("filters")) {
@@ -59,8 +68,9 @@ record ScanNeed(
     Iterator<JsonNode> parents = get.parents().iterator();
     JsonNode parent = next(parents);
     for (; Syntax.type(parent).equals("LOGICAL_FILTER"); parent = next(parents)) {
-      FilterReader reader = new FilterReader(output, zone);
-      parent.path("expressions").forEach(expression -> filters.add(reader.condition(expression)));
+      Syntax.list(parent.path("expressions")).stream()
+          .map(new FilterReader(output, zone)::condition)
+          .forEach(filters::add);
       output = pick(output, parent.path("projection_map"));
     }
     for (; Syntax.type(parent).equals("LOGICAL_PROJECTION"); parent = next(parents)) {
@@ -71,11 +81,88 @@ record ScanNeed(
     }
     boolean feedsAggregate =
         Set.of("LOGICAL_AGGREGATE_AND_GROUP_BY", "LOGICAL_DISTINCT").contains(Syntax.type(parent));
+    FilterReader reader = new FilterReader(output, zone);
+    Optional<RowLimit> limit = limit(parent, reader);
     return new ScanNeed(
         columnIds,
+        fieldIds,
         Filter.and(filters),
-        limit(parent, new FilterReader(output, zone)),
+        limit,
+        list(parent, reader, limit),
         feedsAggregate);
+  }
+
+  /** What a scan reads, before it leaves out the columns that only its filters need. */
+  static List<Term> scanned(JsonNode get, StandIn source, ZoneId zone) {
+    return Syntax.list(get.path("column_indexes")).stream()
+        .map(
+            index ->
+                column(index, source)
+                    .map(column -> term(column, index, source, zone))
+                    .orElse(Term.unknown("row")))
+        .toList();
+  }
+
+  /** Indexes near 2^64 are virtual columns, which a count(*) asks for. */
+  private static Optional<NestedField> column(JsonNode index, StandIn source) {
+    List<NestedField> columns = source.schema().columns();
+    JsonNode position = index.path("index");
+    return position.canConvertToInt() && position.asInt() < columns.size()
+        ? Optional.of(columns.get(position.asInt()))
+        : Optional.empty();
+  }
+
+  private static void addFields(NestedField field, JsonNode index, Set<Integer> ids) {
+    List<JsonNode> children = Syntax.list(index.path("child_indexes"));
+    if (children.isEmpty()
+        || !field.type().isStructType()
+        || !children.stream().allMatch(child -> child.path("has_index").asBoolean())) {
+      ids.add(field.fieldId());
+    } else {
+      children.forEach(
+          child ->
+              addFields(
+                  field.type().asStructType().fields().get(child.path("index").asInt()),
+                  child,
+                  ids));
+    }
+  }
+
+  private static Optional<RowList> list(
+      JsonNode node, FilterReader input, Optional<RowLimit> limit) {
+    return switch (Syntax.type(node)) {
+      case "", "LOGICAL_ORDER_BY" -> Optional.of(RowList.ALL);
+      case "LOGICAL_LIMIT" ->
+          limit.map(known -> new RowList(OptionalLong.of(known.rows()), List.of()));
+      case "LOGICAL_TOP_N" -> {
+        List<RowList.SortKey> keys =
+            Syntax.list(node.path("orders")).stream()
+                .flatMap(
+                    key ->
+                        input
+                            .term(key.path("expression"))
+                            .expression()
+                            .map(
+                                value ->
+                                    new RowList.SortKey(value, descends(key), hasNullsFirst(key)))
+                            .stream())
+                .toList();
+        yield Optional.of(
+            rows(node.path("limit"), node.path("offset"))
+                .filter(rows -> keys.size() == node.path("orders").size())
+                .map(rows -> new RowList(OptionalLong.of(rows), keys))
+                .orElse(RowList.ALL));
+      }
+      default -> Optional.empty();
+    };
+  }
+
+  private static boolean descends(JsonNode key) {
+    return Syntax.type(key).equals("DESCENDING");
+  }
+
+  private static boolean hasNullsFirst(JsonNode key) {
+    return key.path("null_order").asText().contains("FIRST");
   }
 
   /**
@@ -122,12 +209,7 @@ record ScanNeed(
     return input
         .term(first.path("expression"))
         .plainColumn()
-        .map(
-            column ->
-                new RowLimit.Order(
-                    column,
-                    Syntax.type(first).equals("DESCENDING"),
-                    first.path("null_order").asText().contains("FIRST")))
+        .map(column -> new RowLimit.Order(column, descends(first), hasNullsFirst(first)))
         .flatMap(
             order ->
                 rows(node.path("limit"), node.path("offset"))

@@ -37,7 +37,8 @@ final class Scans {
       ScanNeed need,
       Optional<SummaryShape> shape) {}
 
-  private record Choice(List<PlannedFile> files, Pruning pruning, Optional<Summary> summary) {}
+  private record Choice(
+      Filter filter, List<PlannedFile> files, Pruning pruning, Optional<Summary> summary) {}
 
   // Soft, since a choice holds on to entries that the manifests' own memory may have let go.
   private final Cache<Question, Choice> recent =
@@ -58,28 +59,36 @@ final class Scans {
     this.zone = zone;
   }
 
-  Scan of(Source source, ScanNeed need, Optional<SummaryShape> shape, Cancellation cancellation) {
+  Scan of(
+      Source source,
+      ScanNeed need,
+      Optional<SummaryShape> shape,
+      CalendarFilters calendar,
+      Cancellation cancellation) {
     Optional<Question> question = question(source, need, shape);
     Choice choice =
         question
             .map(recent::getIfPresent)
-            .orElseGet(() -> choose(source, need, shape, cancellation));
+            .orElseGet(() -> choose(source, need, shape, calendar, cancellation));
     question.ifPresent(asked -> recent.put(asked, choice));
-    Set<Integer> columnIds = new HashSet<>(need.columnIds());
+    Set<Integer> fieldIds = new HashSet<>(need.fieldIds());
     // The rewritten filter is no longer simplified as the first was, so it may read all it names.
     choice
         .summary()
         .ifPresent(
-            used -> used.shape().filtered().forEach(column -> columnIds.add(column.fieldId())));
+            used -> used.shape().filtered().forEach(column -> fieldIds.add(column.fieldId())));
+    FieldChoice fields = FieldChoice.of(source, fieldIds);
     List<NestedField> columns =
         source.schema().columns().stream()
-            .filter(column -> columnIds.contains(column.fieldId()))
+            .filter(column -> fields.includes(column.fieldId()))
             .toList();
     return new Scan(
         source,
         columns,
-        need.filter(),
+        fields,
+        choice.filter(),
         need.limit(),
+        need.list(),
         choice.files(),
         choice.pruning(),
         choice.summary(),
@@ -110,20 +119,27 @@ final class Scans {
   }
 
   private Choice choose(
-      Source source, ScanNeed need, Optional<SummaryShape> shape, Cancellation cancellation) {
+      Source source,
+      ScanNeed need,
+      Optional<SummaryShape> shape,
+      CalendarFilters calendar,
+      Cancellation cancellation) {
     FileSelection selection =
         source.metadataTable().isPresent()
             ? new FileSelection(List.of(), Pruning.NONE)
             : select(source, need.filter(), cancellation);
 
+    Filter filter = calendar.decide(need.filter(), selection.files(), source.schema());
+    if (!filter.equals(need.filter())) {
+      selection = select(source, filter, cancellation);
+    }
+    List<PlannedFile> matching = selection.files();
     List<PlannedFile> limited =
         need.limit()
             .map(
                 limit ->
                     limit.keep(
-                        selection.files(),
-                        PlannedFile::sureRows,
-                        file -> file.facts(source.schema())))
+                        matching, PlannedFile::sureRows, file -> file.facts(source.schema())))
             .orElse(selection.files());
     Optional<Summary> summary =
         shape
@@ -139,6 +155,7 @@ final class Scans {
         new Pruning(
             0, 0, 0, selection.files().size() - limited.size(), limited.size() - files.size());
     return new Choice(
+        filter,
         List.copyOf(files),
         selection.pruning().plus(skipped),
         summary.filter(used -> files.size() < limited.size()));

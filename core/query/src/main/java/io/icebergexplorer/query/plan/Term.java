@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
 import io.icebergexplorer.query.duckdb.DuckTypes;
 import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.scan.filter.RowExpression;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
 import io.icebergexplorer.text.Sql;
@@ -29,26 +30,55 @@ import org.apache.iceberg.types.Types.NestedField;
  * @param type the DuckDB type id of the expression
  * @param steps from the expression back to the column: each gives the inputs behind some outputs
  * @param exact false if the steps may give more inputs than that
+ * @param expression the term as SQL, over any number of columns
  */
 record Term(
     String text,
     Optional<NestedField> column,
     String type,
     List<UnaryOperator<Range<Value>>> steps,
-    boolean exact) {
+    boolean exact,
+    Optional<RowExpression> expression) {
   private static final String TIMESTAMPTZ = "TIMESTAMP WITH TIME ZONE";
   private static final Map<String, Integer> INTEGER_DIGITS =
       Map.of("INTEGER", 10, "BIGINT", 19, "HUGEINT", 39);
 
   static Term of(NestedField column, String name) {
-    return new Term(name, Optional.of(column), DuckTypes.of(column.type()), List.of(), true);
+    return new Term(
+        name,
+        Optional.of(column),
+        DuckTypes.of(column.type()),
+        List.of(),
+        true,
+        Optional.of(RowExpression.of(column)));
   }
 
   private static final int LONGEST_TEXT = 1000;
 
   static Term unknown(String text) {
     // A term quotes the terms that it uses, so each level of a + a would double the text.
-    return new Term(Words.shorten(text, LONGEST_TEXT), Optional.empty(), "", List.of(), false);
+    return new Term(
+        Words.shorten(text, LONGEST_TEXT),
+        Optional.empty(),
+        "",
+        List.of(),
+        false,
+        Optional.empty());
+  }
+
+  Term writtenAs(Optional<RowExpression> sql) {
+    return new Term(text, column, type, steps, exact, sql);
+  }
+
+  /** {@code term + amount}, for whole numbers. */
+  Term plus(BigDecimal amount, String name) {
+    return then(
+        name,
+        type,
+        range ->
+            Calendars.map(
+                range, value -> new Value.Exact(((Value.Exact) value).number().subtract(amount))),
+        true);
   }
 
   /** The column, if the term is that and no more. */
@@ -97,7 +127,7 @@ record Term(
     }
     String cast = "CAST(" + text + " AS " + to + ")";
     if (widens(to)) {
-      return new Term(cast, column, to, steps, exact);
+      return new Term(cast, column, to, steps, exact, Optional.empty());
     }
     return switch (type + " to " + to) {
       case "INTEGER to DOUBLE" ->
@@ -162,7 +192,8 @@ record Term(
         column,
         resultType,
         Stream.concat(Stream.of(step), steps.stream()).toList(),
-        exact && stepIsExact);
+        exact && stepIsExact,
+        Optional.empty());
   }
 
   /** Whether the cast keeps every value as it is. */

@@ -1,10 +1,11 @@
 package io.icebergexplorer.query.price;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import io.icebergexplorer.query.parquet.Footer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Divides a Parquet file into the blocks that no request leaves. They end between row groups where
@@ -13,13 +14,15 @@ import java.util.Set;
 final class ChunkBlocks {
   private ChunkBlocks() {}
 
-  /** The chunks as pieces, without what lies in the cached tail. A block is named by its offset. */
+  /**
+   * Ranges of chunks as pieces, without what lies in the cached tail. A block is named by its
+   * offset.
+   */
   static List<RequestLayout.Piece> pieces(
-      Footer footer, Set<Footer.Chunk> chunks, long tailOffset) {
+      Footer footer, RangeSet<Long> wanted, int lastGroup, long tailOffset) {
     List<RequestLayout.Piece> pieces = new ArrayList<>();
-    int lastGroup = chunks.stream().mapToInt(Footer.Chunk::rowGroup).max().orElse(-1);
     long block = 0;
-    for (int group = 0; group <= lastGroup; group++) {
+    for (int group = 0; group <= lastGroup && !wanted.isEmpty(); group++) {
       List<Footer.Chunk> all =
           footer.chunks(group).stream()
               .sorted(Comparator.comparingLong(Footer.Chunk::offset))
@@ -33,8 +36,11 @@ final class ChunkBlocks {
         for (long start = chunk.offset(); start < chunk.end(); start += RequestLayout.LONGEST) {
           block = start == chunk.offset() ? block : start;
           long end = Math.min(Math.min(start + RequestLayout.LONGEST, chunk.end()), tailOffset);
-          if (start < end && chunks.contains(chunk)) {
-            pieces.add(new RequestLayout.Piece(start, end, block, group));
+          for (Range<Long> range :
+              wanted.subRangeSet(Range.closedOpen(start, Math.max(start, end))).asRanges()) {
+            pieces.add(
+                new RequestLayout.Piece(
+                    range.lowerEndpoint(), range.upperEndpoint(), block, group));
           }
         }
       }

@@ -1,11 +1,16 @@
 package io.icebergexplorer.query.price;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toCollection;
 
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.storage.Span;
+import io.icebergexplorer.text.ByteSizes;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +27,8 @@ public final class Estimates {
   // Generous, since a tail that is too short costs a second round trip.
   private static final int FOOTER_BYTES_PER_COLUMN = 300;
   private static final int SHORTEST_TAIL = 512;
+  private static final int LONGEST_TAIL_WITH_INDEXES = 512 * 1024;
+  private static final long LEAST_MARGIN = 4 * ByteSizes.KIB;
 
   private Estimates() {}
 
@@ -35,9 +42,10 @@ public final class Estimates {
           new Span.Tail((int) Math.min(length, RequestLayout.LONGEST), length),
           new Cost(length, (length - 1) / RequestLayout.LONGEST + 1),
           Optional.empty(),
-          Cost.ZERO);
+          Cost.ZERO,
+          List.of());
     }
-    return withChunks(need, new Span.Tail(tailLength(need.entry()), length), length);
+    return withChunks(need, new Span.Tail(tailLength(need), length), length);
   }
 
   /** For a Parquet file whose footer is longer than its cached tail. */
@@ -53,12 +61,12 @@ public final class Estimates {
     return entry.splitOffsets() == null ? 1 : Math.max(1, entry.splitOffsets().size());
   }
 
-  /** The ids of a column's leaves, under which manifests record its sizes. */
+  /** The ids of a column's leaves in their order, under which manifests record its sizes. */
   public static Set<Integer> leafIds(NestedField column) {
     return column.type().isNestedType()
         ? column.type().asNestedType().fields().stream()
             .flatMap(field -> leafIds(field).stream())
-            .collect(toSet())
+            .collect(toCollection(LinkedHashSet::new))
         : Set.of(column.fieldId());
   }
 
@@ -67,13 +75,12 @@ public final class Estimates {
     long recorded = sum(sizes.values());
     long length = need.file().recordedLength();
     long bytes = 0;
-    long runs = 0;
+
     boolean allRecorded = true;
     for (int id : need.leafIds()) {
       Long size = sizes.get(id);
       allRecorded &= size != null;
       bytes += size == null ? 0 : Math.max(0, size);
-      runs += need.leafIds().contains(id - 1) ? 0 : 1;
     }
     if (recorded > length) {
       // Some writers record sizes before compression.
@@ -81,25 +88,51 @@ public final class Estimates {
     } else if (!allRecorded) {
       bytes += length - recorded;
     }
+    int rowGroups = rowGroups(need.entry());
+    List<RequestLayout.Gap> gaps = new ArrayList<>();
+    long runs = need.leafIds().isEmpty() ? 0 : 1;
+    for (List<Integer> between : need.gaps()) {
+      long gap = between.stream().mapToLong(id -> Math.max(0, sizes.getOrDefault(id, 0L))).sum();
+      if (allRecorded && gap / rowGroups <= need.bytesPerRequest()) {
+        bytes += gap;
+      } else {
+        runs++;
+        // Unrecorded sizes are in the bytes already.
+        gaps.addAll(
+            Collections.nCopies(rowGroups, new RequestLayout.Gap(0, gap / rowGroups + 1, false)));
+      }
+    }
     long most = Math.max(0, unread - end.length());
     bytes = Math.min(bytes, most);
 
-    long requests = 1 + runs * rowGroups(need.entry()) + bytes / RequestLayout.LONGEST;
-    long margin = bytes == 0 ? 0 : Math.max(bytes / 10, RequestLayout.gapAllowance(bytes));
+    long requests = 1 + runs * rowGroups + bytes / RequestLayout.LONGEST;
+    long margin = bytes == 0 ? 0 : Math.max(bytes / 10, LEAST_MARGIN);
     long priced = Math.min(bytes + margin, most);
     long unexplained =
         end instanceof Span.Tail ? length - (recorded > length ? 0 : recorded) - end.length() : 0;
     return new FileRead.Unopened(
         need.file(),
         end,
-        new Cost(end.length() + priced, requests + requests / 10),
+        new Cost(end.length() + priced, withMargin(requests)),
         Optional.of(new Cost(end.length() + bytes, requests)),
-        unexplained > 0 ? new Cost(Math.min(unexplained, most - priced), 1) : Cost.ZERO);
+        unexplained > 0 ? new Cost(Math.min(unexplained, most - priced), 1) : Cost.ZERO,
+        gaps);
   }
 
-  private static int tailLength(ContentFile<?> entry) {
+  static long withMargin(long requests) {
+    return requests + requests / 10;
+  }
+
+  private static int tailLength(FileNeed need) {
+    ContentFile<?> entry = need.entry();
     Map<Integer, Long> sizes = sizes(entry);
     long besideColumns = entry.fileSizeInBytes() - sum(sizes.values());
+    // Page indexes lie just before the footer, and fetching them with it saves a round trip.
+    if (need.wantsIndexes()
+        && besideColumns > 0
+        && besideColumns <= Math.min(LONGEST_TAIL_WITH_INDEXES, entry.fileSizeInBytes() / 100)) {
+      return (int) Math.max(SHORTEST_TAIL, besideColumns);
+    }
     long length = besideColumns > 0 ? Math.min(besideColumns, LONGEST_TAIL) : LONGEST_TAIL;
     if (entry.splitOffsets() != null && besideColumns < entry.fileSizeInBytes() / 10) {
       length =

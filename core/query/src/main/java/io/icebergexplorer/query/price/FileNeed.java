@@ -1,23 +1,21 @@
 package io.icebergexplorer.query.price;
 
-import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.Sets;
 import com.google.common.collect.TreeRangeSet;
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.query.parquet.FileNode;
 import io.icebergexplorer.query.parquet.Footer;
+import io.icebergexplorer.query.parquet.RowRun;
 import io.icebergexplorer.storage.Span;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import org.apache.iceberg.ContentFile;
 
 /**
@@ -27,13 +25,25 @@ final class FileNeed {
   private final RemoteFile file;
   private final ContentFile<?> entry;
   private final Optional<FileEnds.End> end;
+  private final DiskCache cache;
+  private final ColumnGaps gaps;
+  private final long bytesPerRequest;
   private Set<Integer> leafIds = Set.of();
-  private final Set<Integer> rowGroups = new TreeSet<>();
-  private final Set<Footer.Chunk> chunks = new LinkedHashSet<>();
-  private final Set<Span.Range> pieces = new LinkedHashSet<>();
+  private final Map<Integer, GroupNeed> groups = new TreeMap<>();
+  private final Set<Span.Range> wantedPieces = new LinkedHashSet<>();
   private boolean used;
+  private boolean wantsIndexes;
 
-  FileNeed(RemoteFile file, ContentFile<?> entry, Optional<FileEnds.End> end) {
+  FileNeed(
+      RemoteFile file,
+      ContentFile<?> entry,
+      Optional<FileEnds.End> end,
+      DiskCache cache,
+      ColumnGaps gaps,
+      long bytesPerRequest) {
+    this.gaps = gaps;
+    this.cache = cache;
+    this.bytesPerRequest = bytesPerRequest;
     this.file = file;
     this.entry = entry;
     this.end = end;
@@ -53,6 +63,29 @@ final class FileNeed {
 
   Optional<Footer> footer() {
     return end.flatMap(FileEnds.End::footer);
+  }
+
+  /** The leaves that are likely to lie between the wanted ones. */
+  List<List<Integer>> gaps() {
+    return gaps.between(file.table(), leafIds);
+  }
+
+  long bytesPerRequest() {
+    return bytesPerRequest;
+  }
+
+  /** Where the cached tail starts. */
+  long tailOffset() {
+    return end.orElseThrow().tailOffset();
+  }
+
+  boolean wantsIndexes() {
+    return wantsIndexes;
+  }
+
+  /** Has the file's first read take in its page indexes, if they are small. */
+  void addIndexes() {
+    wantsIndexes = true;
   }
 
   /** Whether any scan wants something of it. */
@@ -75,20 +108,31 @@ final class FileNeed {
               for (int group = rowGroup.orElse(0);
                   group <= rowGroup.orElse(footer.rowGroups() - 1);
                   group++) {
-                rowGroups.add(group);
-                chunks.addAll(footer.chunks(group, fields));
+                footer.chunks(group, fields).forEach(group(group)::add);
               }
             });
   }
 
-  void addPiece(Span.Range piece) {
+  void addRun(RowRun run) {
     used = true;
-    pieces.add(piece);
+    run.columns().forEach(group(run.rowGroup())::add);
   }
 
-  FileRead remaining(DiskCache cache) {
-    if (!pieces.isEmpty()) {
-      return remainingPieces(cache);
+  /** How much of these chunks of one row group the cache lacks. */
+  long missingBytes(int rowGroup, List<Footer.Chunk> chunks) {
+    GroupNeed need = nothingOf(rowGroup);
+    chunks.forEach(need::add);
+    return need.segments().bytes(need.missing());
+  }
+
+  void addPiece(Span.Range piece) {
+    used = true;
+    wantedPieces.add(piece);
+  }
+
+  FileRead remaining() {
+    if (!wantedPieces.isEmpty()) {
+      return pieces(wantedPieces);
     }
     if (end.isEmpty()) {
       return Estimates.unopened(this);
@@ -98,41 +142,42 @@ final class FileNeed {
       return Estimates.longFooter(this, known);
     }
     if (known.footer().isPresent()) {
-      return remainingChunks(known.footer().get(), known.tailOffset(), cache);
+      return remainingChunks(known.footer().get(), known.tailOffset());
     }
     List<Span.Range> parts = RequestLayout.split(0, known.tailOffset());
-    return new FileRead.Whole(file, known.fileLength(), parts, uncached(parts, cache));
+    return new FileRead.Whole(file, known.fileLength(), parts, uncached(parts));
   }
 
-  private FileRead remainingChunks(Footer footer, long tailOffset, DiskCache cache) {
+  private FileRead remainingChunks(Footer footer, long tailOffset) {
     RangeSet<Long> cached = TreeRangeSet.create();
-    Set<Footer.Chunk> needed = new HashSet<>();
-    List<Footer.Chunk> absent = new ArrayList<>();
-    for (int group : rowGroups) {
-      BitSet filled = cache.filledSlots(file.rowGroupKey(group));
-      for (Footer.Chunk chunk : footer.chunks(group)) {
-        if (filled.get(chunk.column())) {
-          cached.add(range(chunk));
-        } else {
-          absent.add(chunk);
-          if (chunks.contains(chunk)) {
-            needed.add(chunk);
-          }
-        }
-      }
+    RangeSet<Long> missing = TreeRangeSet.create();
+    int lastGroup = -1;
+    for (GroupNeed group : groups.values()) {
+      cached.addAll(group.segments().ranges(group.cached()));
+      missing.addAll(group.segments().ranges(group.missing()));
+      lastGroup = group.rowGroup();
     }
     return new FileRead.Chunks(
         file,
         footer,
         tailOffset,
-        rowGroups,
-        List.copyOf(chunks),
-        absent,
-        RequestLayout.of(ChunkBlocks.pieces(footer, needed, tailOffset), cached));
+        List.copyOf(groups.values()),
+        RequestLayout.of(
+            ChunkBlocks.pieces(footer, missing, lastGroup, tailOffset), cached, bytesPerRequest));
   }
 
-  private FileRead remainingPieces(DiskCache cache) {
-    List<Span.Range> missing = uncached(pieces, cache);
+  private GroupNeed group(int rowGroup) {
+    return groups.computeIfAbsent(rowGroup, this::nothingOf);
+  }
+
+  private GroupNeed nothingOf(int rowGroup) {
+    return GroupNeed.nothingOf(
+        footer().orElseThrow(), rowGroup, cache.filledSlots(file.rowGroupKey(rowGroup)));
+  }
+
+  /** The read of some ranges by themselves, whatever else is wanted of the file. */
+  FileRead pieces(Collection<Span.Range> pieces) {
+    List<Span.Range> missing = uncached(pieces);
     return new FileRead.Pieces(
         file,
         pieces.stream().mapToLong(Span::length).sum(),
@@ -149,11 +194,7 @@ final class FileNeed {
                 .toList()));
   }
 
-  private List<Span.Range> uncached(Collection<Span.Range> ranges, DiskCache cache) {
+  private List<Span.Range> uncached(Collection<Span.Range> ranges) {
     return ranges.stream().filter(range -> !cache.hasBlob(file.rangeKey(range))).toList();
-  }
-
-  private static Range<Long> range(Footer.Chunk chunk) {
-    return Range.closedOpen(chunk.offset(), chunk.end());
   }
 }

@@ -2,16 +2,11 @@ package io.icebergexplorer.query.price;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.storage.Span;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.iceberg.DeleteFile;
 
 /** What is still to be fetched of one file. */
@@ -33,6 +28,16 @@ public sealed interface FileRead {
     return reads.stream().map(FileRead::ceiling).reduce(Cost.ZERO, Cost::plus);
   }
 
+  /** The stretches that could be fetched too, each to save one request. */
+  default List<RequestLayout.Gap> gaps() {
+    return List.of();
+  }
+
+  /** The read with these of its {@link #gaps} fetched, and no others. */
+  default FileRead closing(List<RequestLayout.Gap> gaps) {
+    return this;
+  }
+
   /** The read at the most that it can cost, whichever stages come to fetch its parts. */
   default FileRead inAnyStages() {
     return this;
@@ -48,6 +53,16 @@ public sealed interface FileRead {
     RequestLayout layout();
 
     FileRead with(RequestLayout layout);
+
+    @Override
+    default List<RequestLayout.Gap> gaps() {
+      return layout().gaps();
+    }
+
+    @Override
+    default FileRead closing(List<RequestLayout.Gap> gaps) {
+      return with(layout().closingOnly(gaps));
+    }
 
     @Override
     default List<Span.Range> requests() {
@@ -74,11 +89,30 @@ public sealed interface FileRead {
    *     for
    */
   record Unopened(
-      RemoteFile file, Span end, Cost ceiling, Optional<Cost> estimate, Cost longerFooter)
+      RemoteFile file,
+      Span end,
+      Cost ceiling,
+      Optional<Cost> estimate,
+      Cost longerFooter,
+      List<RequestLayout.Gap> gaps)
       implements FileRead {
     @Override
+    public FileRead closing(List<RequestLayout.Gap> closed) {
+      if (closed.isEmpty()) {
+        return this;
+      }
+      long bytes = closed.stream().mapToLong(RequestLayout.Gap::length).sum();
+      Cost likely = estimate.orElseThrow().plus(new Cost(bytes, -closed.size()));
+      Cost most =
+          new Cost(
+              Math.min(file.recordedLength(), ceiling.bytes() + bytes),
+              Estimates.withMargin(likely.requests()));
+      return new Unopened(file, end, most, Optional.of(likely.min(most)), longerFooter, List.of());
+    }
+
+    @Override
     public FileRead inAnyStages() {
-      return new Unopened(file, end, ceiling.plus(longerFooter), estimate, Cost.ZERO);
+      return new Unopened(file, end, ceiling.plus(longerFooter), estimate, Cost.ZERO, gaps);
     }
 
     @Override
@@ -99,47 +133,22 @@ public sealed interface FileRead {
   record Whole(RemoteFile file, long localBytes, List<Span.Range> parts, List<Span.Range> requests)
       implements FileRead {}
 
-  /**
-   * Some column chunks of a Parquet file.
-   *
-   * @param absent the chunks of those row groups that are not cached, wanted or not
-   */
+  /** Some column chunks of a Parquet file, or some of their pages. */
   record Chunks(
-      RemoteFile file,
-      Footer footer,
-      long tailOffset,
-      Set<Integer> rowGroups,
-      List<Footer.Chunk> wanted,
-      List<Footer.Chunk> absent,
-      RequestLayout layout)
+      RemoteFile file, Footer footer, long tailOffset, List<GroupNeed> groups, RequestLayout layout)
       implements Ranged {
-    /** The wanted chunks that are not cached, and those in the gaps that requests span. */
-    public List<Footer.Chunk> missing() {
-      Set<Footer.Chunk> needed = new HashSet<>(wanted);
-      RangeSet<Long> fetched = TreeRangeSet.create();
-      requests()
-          .forEach(
-              span -> fetched.add(Range.closedOpen(span.offset(), span.offset() + span.length())));
-      return absent.stream()
-          .filter(
-              chunk ->
-                  needed.contains(chunk)
-                      || fetched.encloses(Range.closedOpen(chunk.offset(), chunk.end())))
-          .toList();
-    }
-
     @Override
     public FileRead with(RequestLayout other) {
-      return new Chunks(file, footer, tailOffset, rowGroups, wanted, absent, other);
+      return new Chunks(file, footer, tailOffset, groups, other);
     }
 
     @Override
     public long localBytes() {
-      return wanted.stream().mapToLong(Footer.Chunk::length).sum();
+      return groups.stream().mapToLong(group -> group.segments().bytes(group.wanted())).sum();
     }
   }
 
-  /** Ranges that are cached each by itself: deletion vectors or bloom filters. */
+  /** Ranges that are cached each by itself: deletion vectors, bloom filters or page indexes. */
   record Pieces(RemoteFile file, long localBytes, List<Span.Range> missing, RequestLayout layout)
       implements Ranged {
     @Override

@@ -10,7 +10,6 @@ import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.ReadScope;
 import io.icebergexplorer.query.plan.Scan;
-import io.icebergexplorer.scan.FieldPath;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.filter.Facts;
 import io.icebergexplorer.storage.Span;
@@ -22,55 +21,59 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 
 /** Prices a plan from its manifest entries and the cache. It makes no request. */
 public final class Pricer {
-  /**
-   * A part, with what is known of its rows.
-   *
-   * @param unreadFilters bloom filters that might rule it out, and are not cached
-   */
-  private record Candidate(
-      ScanRead.Part part,
-      FileNeed need,
-      Supplier<Facts> facts,
-      long sureRows,
-      List<Span.Range> unreadFilters) {}
+  /** With more files, the longer first reads that take in page indexes would add up. */
+  private static final int FEW_FILES = 4;
 
   private final DiskCache cache;
   private final Function<RemoteFile, Optional<FileEnds.End>> ends;
   private final Cancellation cancellation;
   private final Map<RemoteFile, FileNeed> needs;
+  private final PageIndexes indexes;
+  private final ColumnGaps gaps = new ColumnGaps();
+  private final long bytesPerRequest;
 
-  private Pricer(int files, DiskCache cache, FileEnds ends, Cancellation cancellation) {
+  private Pricer(
+      int files, DiskCache cache, FileEnds ends, long bytesPerRequest, Cancellation cancellation) {
+    this.indexes = new PageIndexes(cache, ends);
+    this.bytesPerRequest = bytesPerRequest;
     this.cache = cache;
     this.ends = ends.finder(files);
     this.cancellation = cancellation;
     this.needs = Maps.newLinkedHashMapWithExpectedSize(files);
   }
 
+  /** Counts a request as {@code bytesPerRequest} where it chooses between more of either. */
   public static Quote quote(
-      QueryPlan plan, DiskCache cache, FileEnds ends, Cancellation cancellation) {
+      QueryPlan plan,
+      DiskCache cache,
+      FileEnds ends,
+      long bytesPerRequest,
+      Cancellation cancellation) {
     Pricer pricer =
         new Pricer(
             plan.scans().stream().mapToInt(scan -> scan.files().size()).sum(),
             cache,
             ends,
+            bytesPerRequest,
             cancellation);
     List<ScanRead> scans = plan.scans().stream().map(pricer::price).toList();
     List<FileNeed> used = pricer.needs.values().stream().filter(FileNeed::isUsed).toList();
     return Quote.of(
-        plan, scans, Parallel.inBatches(cancellation, used, need -> need.remaining(cache)));
+        plan,
+        scans,
+        Parallel.inBatches(cancellation, used, FileNeed::remaining),
+        pricer.indexes.toFetch());
   }
 
   private ScanRead price(Scan scan) {
     LoadedTable table = scan.source().table();
-    FileColumns columns = FileColumns.of(scan.columns(), table.mappings().usable());
+    FileColumns columns = FileColumns.of(scan, Set.of());
     List<Candidate> candidates = new ArrayList<>();
     long rowGroups = 0;
     List<FileNeed> found =
@@ -81,29 +84,41 @@ public final class Pricer {
       FileNeed need = shared(found.get(i));
       rowGroups += need.footer().map(Footer::rowGroups).orElse(Estimates.rowGroups(file.file()));
       candidates.addAll(candidates(scan, file, need, columns));
+      if (found.size() <= FEW_FILES
+          && (scan.limit().isPresent() || scan.filter().columnTests().findAny().isPresent())) {
+        need.addIndexes();
+      }
     }
     List<Candidate> kept =
-        scan.limit()
-            .map(limit -> limit.keep(candidates, Candidate::sureRows, each -> each.facts().get()))
-            .orElse(candidates);
+        scan.withinLimit(
+            candidates,
+            Candidate::sureRows,
+            each -> each.part().rows(),
+            each -> each.facts().get());
     if (scan.scope() instanceof ReadScope.BloomFilters) {
       kept.forEach(candidate -> candidate.unreadFilters().forEach(candidate.need()::addPiece));
-      return ScanRead.of(scan, List.of(), rowGroups, false);
+      return ScanRead.of(scan, List.of(), rowGroups, false, false);
     }
-    if (scan.scope() instanceof ReadScope.FirstRows first) {
-      kept =
-          scan.limit()
-              .orElseThrow()
-              .mostPromising(
-                  kept, first.rows(), each -> each.part().rows(), each -> each.facts().get());
+    Map<Set<Integer>, FileColumns> withKeys = new HashMap<>(Map.of(Set.of(), columns));
+    Function<PlannedFile, FileColumns> wanted =
+        file -> withKeys.computeIfAbsent(file.keyIds(table), keys -> FileColumns.of(scan, keys));
+    PageChooser pages = new PageChooser(scan, indexes, wanted);
+    kept = pages.narrow(kept);
+    for (Candidate candidate : kept) {
+      ScanRead.Part part = candidate.part();
+      if (part.runs().isEmpty()) {
+        candidate.need().addColumns(wanted.apply(part.file()), part.rowGroup());
+      }
+      part.runs().forEach(candidate.need()::addRun);
     }
     ScanRead read =
         ScanRead.of(
             scan,
             kept.stream().map(Candidate::part).toList(),
             rowGroups,
-            kept.stream().anyMatch(candidate -> !candidate.unreadFilters().isEmpty()));
-    want(read, kept, columns);
+            kept.stream().anyMatch(candidate -> !candidate.unreadFilters().isEmpty()),
+            pages.sawIndexes());
+    wantDeletes(read, columns);
     return read;
   }
 
@@ -140,38 +155,23 @@ public final class Pricer {
               });
       if (rows > 0
           && file.slices().includes(group, footer.rowGroups())
+          && (!(scan.scope() instanceof ReadScope.Rows some)
+              || some.includes(file, footer.firstRow(group), rows))
           && scan.filter().mayMatch(facts.and(bloomFilters))) {
-        boolean whole =
-            scan.limit().isPresent() && (file.matchesWhole() || scan.filter().matchesAll(facts));
         groups.add(
             new Candidate(
                 new ScanRead.Part(file, OptionalInt.of(group), rows),
                 need,
                 () -> facts,
-                whole ? file.leastLive(rows) : 0,
+                scan.sureRows(file, facts, rows),
                 unread));
       }
     }
     return groups;
   }
 
-  private void want(ScanRead read, List<Candidate> parts, FileColumns columns) {
+  private void wantDeletes(ScanRead read, FileColumns columns) {
     LoadedTable table = read.scan().source().table();
-    Map<Set<Integer>, FileColumns> withKeys = new HashMap<>(Map.of(Set.of(), columns));
-    for (Candidate candidate : parts) {
-      ScanRead.Part part = candidate.part();
-      FileColumns wanted =
-          withKeys.computeIfAbsent(
-              part.file().keyIds(table),
-              keys ->
-                  FileColumns.of(
-                      Stream.concat(
-                              read.scan().columns().stream(),
-                              keys.stream().map(id -> FieldPath.of(table, id).top()))
-                          .toList(),
-                      columns.mapping()));
-      candidate.need().addColumns(wanted, part.rowGroup());
-    }
     for (DeleteFile deletes : read.deletes()) {
       FileNeed need = shared(lookUp(table, deletes));
       if (deletes.format() == FileFormat.PUFFIN) {
@@ -186,7 +186,12 @@ public final class Pricer {
   private FileNeed lookUp(LoadedTable table, ContentFile<?> entry) {
     RemoteFile file = RemoteFile.of(table, entry);
     return new FileNeed(
-        file, entry, file.format() == FileFormat.PUFFIN ? Optional.empty() : ends.apply(file));
+        file,
+        entry,
+        file.format() == FileFormat.PUFFIN ? Optional.empty() : ends.apply(file),
+        cache,
+        gaps,
+        bytesPerRequest);
   }
 
   /** What the query needs of a file. All scans of that file add to the same object. */

@@ -22,8 +22,21 @@ public record Quote(
     List<ScanRead> scans,
     List<FileRead> reads,
     Cost ceiling,
-    Optional<Cost> estimate) {
-  static Quote of(QueryPlan plan, List<ScanRead> scans, List<FileRead> reads) {
+    Optional<Cost> estimate,
+    Indexes indexes) {
+  /**
+   * Page indexes that are not cached. The ceiling leaves them out, and holds without them.
+   *
+   * @param reads of those that may make the quote cheaper
+   * @param most what all those cost that any stage of the plan may come to want
+   */
+  public record Indexes(List<FileRead> reads, Cost most) {
+    public Cost cost() {
+      return FileRead.ceiling(reads);
+    }
+  }
+
+  static Quote of(QueryPlan plan, List<ScanRead> scans, List<FileRead> reads, Indexes indexes) {
     Cost ceiling = Cost.ZERO;
     Cost likely = Cost.ZERO;
     boolean open = false;
@@ -35,11 +48,12 @@ public record Quote(
       likely = likely.plus(estimate.orElse(most));
       open |= estimate.isPresent();
     }
-    return new Quote(plan, scans, reads, ceiling, open ? Optional.of(likely) : Optional.empty());
+    return new Quote(
+        plan, scans, reads, ceiling, open ? Optional.of(likely) : Optional.empty(), indexes);
   }
 
   public Quote withReads(List<FileRead> others) {
-    return of(plan, scans, others);
+    return of(plan, scans, others, indexes);
   }
 
   /** The reads that are left after a stage, each at the most that later stages can make it cost. */

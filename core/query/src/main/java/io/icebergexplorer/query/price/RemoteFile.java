@@ -32,7 +32,7 @@ public record RemoteFile(
 
   /** The cache key of the chunks of one row group. */
   public CacheKey rowGroupKey(int rowGroup) {
-    return storage().key(location, "row group " + rowGroup);
+    return storage().key(location, "segments of row group " + rowGroup);
   }
 
   /** The cache key of a run of bytes that is kept whole. */

@@ -13,8 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Keeps reads within a price that was given before the cache changed. A cached column between two
- * needed ones turns one request into two, which the price may have no room for.
+ * Trades requests for bytes, or bytes for requests, to keep reads within a limit: one of the
+ * gate's, or a price that was given before the cache changed. A cached column between two needed
+ * ones turns one request into two, which that price may have no room for.
  */
 public final class RequestFitter {
   private record Choice(int read, RequestLayout.Gap gap) {}
@@ -26,23 +27,28 @@ public final class RequestFitter {
    * only if nothing else keeps to it. Empty if nothing does.
    */
   public static Optional<List<FileRead>> fit(List<FileRead> reads, Cost limit) {
-    if (FileRead.ceiling(reads).within(limit)) {
-      return Optional.of(reads);
-    }
-    return closeSmallest(reads, limit, gap -> !gap.holdsCachedBytes())
-        .or(() -> closeSmallest(reads, limit, gap -> true));
+    return fitPayingOnce(reads, limit).or(() -> closeSmallest(reads, limit, gap -> true));
+  }
+
+  /** The same, but no cached byte is ever fetched again. */
+  public static Optional<List<FileRead>> fitPayingOnce(List<FileRead> reads, Cost limit) {
+    return FileRead.ceiling(reads).within(limit)
+        ? Optional.of(reads)
+        : closeSmallest(reads, limit, gap -> !gap.holdsCachedBytes());
   }
 
   /** Each closed gap saves one request, so the smallest ones save enough for the fewest bytes. */
   private static Optional<List<FileRead>> closeSmallest(
       List<FileRead> reads, Cost limit, Predicate<RequestLayout.Gap> allowed) {
+    // No file that is read at all can do with less than a request.
+    if (reads.stream().filter(read -> !read.requests().isEmpty()).count() > limit.requests()) {
+      return Optional.empty();
+    }
     List<Choice> choices = new ArrayList<>();
     for (int i = 0; i < reads.size(); i++) {
-      if (reads.get(i) instanceof FileRead.Ranged ranged) {
-        for (RequestLayout.Gap gap : ranged.layout().gaps()) {
-          if (allowed.test(gap)) {
-            choices.add(new Choice(i, gap));
-          }
+      for (RequestLayout.Gap gap : reads.get(i).gaps()) {
+        if (allowed.test(gap)) {
+          choices.add(new Choice(i, gap));
         }
       }
     }
@@ -62,11 +68,7 @@ public final class RequestFitter {
             .collect(
                 groupingBy(Choice::read, Collectors.mapping(Choice::gap, Collectors.toList())));
     return IntStream.range(0, reads.size())
-        .mapToObj(
-            i ->
-                reads.get(i) instanceof FileRead.Ranged ranged
-                    ? ranged.with(ranged.layout().closingOnly(gaps.getOrDefault(i, List.of())))
-                    : reads.get(i))
+        .mapToObj(i -> reads.get(i).closing(gaps.getOrDefault(i, List.of())))
         .toList();
   }
 }

@@ -5,12 +5,10 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.icebergexplorer.storage.Span;
-import io.icebergexplorer.text.ByteSizes;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -28,36 +26,49 @@ public final class RequestLayout {
   static final int LONGEST = 8 << 20;
 
   private static final int GAP_PERCENT = 8;
-  private static final long LEAST_GAP_BYTES = 4 * ByteSizes.KIB;
 
   /**
    * A run of needed bytes.
    *
    * @param part what a stage takes or leaves whole, such as a row group
    */
-  record Piece(long offset, long end, long block, long part) {}
+  record Piece(long offset, long end, long block, long part) {
+    Range<Long> range() {
+      return Range.closedOpen(offset, end);
+    }
+  }
 
   /** The bytes between a piece and the next, which one request for both would fetch too. */
-  record Gap(int afterPiece, long length, boolean holdsCachedBytes) {}
+  public record Gap(int afterPiece, long length, boolean holdsCachedBytes) {}
 
   private final List<Piece> pieces;
   private final RangeSet<Long> cached;
   private final boolean partsApart;
+  private final long bytesPerRequest;
   private final List<Span.Range> requests;
 
   private RequestLayout(
-      List<Piece> pieces, RangeSet<Long> cached, boolean partsApart, Collection<Gap> closed) {
+      List<Piece> pieces,
+      RangeSet<Long> cached,
+      long bytesPerRequest,
+      boolean partsApart,
+      Collection<Gap> closed) {
+    this.bytesPerRequest = bytesPerRequest;
     this.pieces = pieces;
     this.cached = cached;
     this.partsApart = partsApart;
     this.requests = join(closed);
   }
 
-  /** Closes the smallest gaps that the allowance pays for, but none that was paid for already. */
-  static RequestLayout of(List<Piece> pieces, RangeSet<Long> cached) {
+  /**
+   * Closes the gaps that cost less than a request, and the smallest others that the allowance pays
+   * for, but none that was paid for already.
+   */
+  static RequestLayout of(List<Piece> pieces, RangeSet<Long> cached, long bytesPerRequest) {
     return new RequestLayout(
             pieces.stream().sorted(Comparator.comparingLong(Piece::offset)).toList(),
             cached,
+            bytesPerRequest,
             false,
             List.of())
         .closingSmallGaps();
@@ -65,12 +76,7 @@ public final class RequestLayout {
 
   /** Only pieces that touch share a request. */
   static RequestLayout withoutGaps(List<Piece> pieces) {
-    return of(pieces, ImmutableRangeSet.of(Range.all()));
-  }
-
-  /** The most bytes that are fetched only to save a request. */
-  static long gapAllowance(long wantedBytes) {
-    return Math.max(LEAST_GAP_BYTES, wantedBytes * GAP_PERCENT / 100);
+    return of(pieces, ImmutableRangeSet.of(Range.all()), 0);
   }
 
   static List<Span.Range> split(long start, long end) {
@@ -97,25 +103,42 @@ public final class RequestLayout {
   }
 
   RequestLayout closingOnly(Collection<Gap> gaps) {
-    return new RequestLayout(pieces, cached, partsApart, gaps);
+    return new RequestLayout(pieces, cached, bytesPerRequest, partsApart, gaps);
   }
 
   /** The layout that holds whichever parts are fetched together. */
   RequestLayout partByPart() {
-    return new RequestLayout(pieces, cached, true, List.of()).closingSmallGaps();
+    return new RequestLayout(pieces, cached, bytesPerRequest, true, List.of()).closingSmallGaps();
   }
 
   /** What is left once the pieces of another layout of this file are cached. */
   RequestLayout after(RequestLayout first) {
-    Set<Piece> fetched = new HashSet<>(first.pieces);
     RangeSet<Long> present = TreeRangeSet.create(cached);
-    fetched.forEach(piece -> present.add(Range.closedOpen(piece.offset(), piece.end())));
-    return of(pieces.stream().filter(piece -> !fetched.contains(piece)).toList(), present);
+    RangeSet<Long> rest = TreeRangeSet.create(Set.of(Range.<Long>all()));
+    for (Piece piece : first.pieces) {
+      present.add(piece.range());
+      rest.remove(piece.range());
+    }
+    return of(
+        pieces.stream()
+            .flatMap(
+                piece ->
+                    rest.subRangeSet(piece.range()).asRanges().stream()
+                        .map(
+                            range ->
+                                new Piece(
+                                    range.lowerEndpoint(),
+                                    range.upperEndpoint(),
+                                    piece.block(),
+                                    piece.part())))
+            .toList(),
+        present,
+        bytesPerRequest);
   }
 
   private RequestLayout closingSmallGaps() {
     long allowance =
-        gapAllowance(pieces.stream().mapToLong(piece -> piece.end() - piece.offset()).sum());
+        pieces.stream().mapToLong(piece -> piece.end() - piece.offset()).sum() * GAP_PERCENT / 100;
     List<Gap> closed = new ArrayList<>();
     for (Gap gap :
         gaps().stream()
@@ -123,7 +146,7 @@ public final class RequestLayout {
             .sorted(Comparator.comparingLong(Gap::length))
             .toList()) {
       allowance -= gap.length();
-      if (allowance >= 0) {
+      if (allowance >= 0 || gap.length() <= bytesPerRequest) {
         closed.add(gap);
       }
     }

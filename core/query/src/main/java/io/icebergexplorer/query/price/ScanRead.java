@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.price;
 
+import io.icebergexplorer.query.parquet.RowRun;
 import io.icebergexplorer.query.plan.Scan;
 import io.icebergexplorer.scan.PlannedFile;
 import java.util.ArrayList;
@@ -23,12 +24,25 @@ public record ScanRead(
     List<PlannedFile> files,
     List<DeleteFile> deletes,
     long rowGroupsTotal,
-    boolean hasUnreadBloomFilters) {
-  /** One row group, or with none the whole file. */
-  public record Part(PlannedFile file, OptionalInt rowGroup, long rows) {}
+    boolean hasUnreadBloomFilters,
+    boolean hasPageIndexes) {
+  /**
+   * One row group, or with none the whole file.
+   *
+   * @param runs the only rows of the group that are read; empty if it is read whole
+   */
+  public record Part(PlannedFile file, OptionalInt rowGroup, long rows, List<RowRun> runs) {
+    Part(PlannedFile file, OptionalInt rowGroup, long rows) {
+      this(file, rowGroup, rows, List.of());
+    }
+  }
 
   static ScanRead of(
-      Scan scan, List<Part> parts, long rowGroupsTotal, boolean hasUnreadBloomFilters) {
+      Scan scan,
+      List<Part> parts,
+      long rowGroupsTotal,
+      boolean hasUnreadBloomFilters,
+      boolean hasPageIndexes) {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<PlannedFile> files = new ArrayList<>();
     List<DeleteFile> deletes = new ArrayList<>();
@@ -42,7 +56,13 @@ public record ScanRead(
         }
       }
     }
-    return new ScanRead(scan, parts, files, deletes, rowGroupsTotal, hasUnreadBloomFilters);
+    return new ScanRead(
+        scan, parts, files, deletes, rowGroupsTotal, hasUnreadBloomFilters, hasPageIndexes);
+  }
+
+  /** Whether it reads only some pages of any row group. */
+  public boolean skipsPages() {
+    return parts.stream().anyMatch(part -> !part.runs().isEmpty());
   }
 
   public long rows() {

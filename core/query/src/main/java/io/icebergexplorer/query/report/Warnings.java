@@ -154,7 +154,8 @@ final class Warnings {
 
   private static boolean isFull(ScanRead read) {
     return read.files().size() == read.scan().pruning().total()
-        && read.rowGroups() == read.rowGroupsTotal();
+        && read.rowGroups() == read.rowGroupsTotal()
+        && !read.skipsPages();
   }
 
   private static List<String> partitionColumns(Source source) {

@@ -26,12 +26,7 @@ record BloomStage(QueryPlan whole, List<Scan> scans) implements Stage {
 
   @Override
   public Progress probe(Quote fetched, Session session) {
-    return new Progress(whole, Optional.empty(), false);
-  }
-
-  @Override
-  public boolean readsRows() {
-    return false;
+    return new Narrowed(whole);
   }
 
   @Override

@@ -5,19 +5,14 @@ import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.JoinKey;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.Scan;
-import io.icebergexplorer.query.price.Estimates;
 import io.icebergexplorer.query.price.Quote;
-import io.icebergexplorer.scan.filter.Facts;
 import io.icebergexplorer.scan.filter.Filter;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
-import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.Words;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.iceberg.types.Types.NestedField;
 import software.amazon.awssdk.services.s3.model.Progress;
 
 /**
@@ -27,8 +22,9 @@ import software.amazon.awssdk.services.s3.model.Progress;
 record JoinStage(QueryPlan whole, List<JoinKey> keys) implements Stage {
   private static final int MOST_KEYS = 1000;
   private static final int LARGER_BY = 10;
-  private static final int FEW_ROWS = 100;
-  private static final int SAMPLED_FILES = 200;
+
+  /** An unfiltered side with more keys than can be listed is likely to hold all that there are. */
+  private static final int LARGER_THAN_UNFILTERED_BY = 1000;
 
   static Optional<Stage> first(Quote quote) {
     QueryPlan plan = quote.plan();
@@ -54,51 +50,42 @@ record JoinStage(QueryPlan whole, List<JoinKey> keys) implements Stage {
   public Progress probe(Quote fetched, Session session) {
     QueryPlan plan = whole.without(keys);
     for (JoinKey key : keys) {
-      Filter needed =
-          new Filter.In(
-              key.pruned().field(),
-              values(whole.scan(key.by().standIn()), key.by().field(), session));
-      plan =
-          plan.withScans(
-              plan.scans().stream()
-                  .map(
-                      scan ->
-                          scan.source().standIn().equals(key.pruned().standIn())
-                              ? scan.narrowed(needed)
-                              : scan)
-                  .toList());
+      Optional<Filter> needed =
+          Probes.unlessFailed(() -> values(key.by(), session)).flatMap(key.pruned().having());
+      if (needed.isPresent()) {
+        plan = plan.with(plan.scan(key.pruned().standIn()).narrowed(needed.get()));
+      }
     }
-    return new Progress(plan, Optional.empty(), true);
+    return new Narrowed(plan);
   }
 
   @Override
   public String inWords() {
     return "It reads %s first, and then only the parts of %s that can join."
-        .formatted(names(JoinKey::by), names(JoinKey::pruned));
+        .formatted(names(key -> key.by().standIn()), names(key -> key.pruned().standIn()));
   }
 
-  private String names(Function<JoinKey, JoinKey.Side> side) {
+  private String names(Function<JoinKey, String> standIn) {
     return Words.list(
         keys.stream()
-            .map(key -> whole.scan(side.apply(key).standIn()).source().name())
+            .map(key -> whole.scan(standIn.apply(key)).source().name())
             .distinct()
             .toList(),
         5);
   }
 
   /** The keys one by one, or if there are many, the range that they span. */
-  private static ValueSet values(Scan scan, NestedField key, Session session) {
+  private ValueSet values(JoinKey.By side, Session session) {
+    Scan scan = whole.scan(side.standIn());
     String passing =
         "SELECT "
-            + scan.source().sqlName(key)
+            + side.key().sql()
             + " AS value FROM "
-            + Sql.identifier(scan.source().standIn())
-            + " WHERE "
-            + Probes.atLeast(scan.filter(), scan);
+            + RowCondition.of(scan).passingRows(side.key().columns());
     List<Value> points =
         Probes.values(
             session,
-            key.type(),
+            side.type(),
             "SELECT DISTINCT value FROM ("
                 + passing
                 + ") WHERE value IS NOT NULL LIMIT "
@@ -109,7 +96,7 @@ record JoinStage(QueryPlan whole, List<JoinKey> keys) implements Stage {
             Range.encloseAll(
                 Probes.values(
                     session,
-                    key.type(),
+                    side.type(),
                     "SELECT unnest([min(value), max(value)]) AS value FROM (" + passing + ")")),
             false);
   }
@@ -117,35 +104,10 @@ record JoinStage(QueryPlan whole, List<JoinKey> keys) implements Stage {
   private static boolean isPromising(JoinKey key, QueryPlan plan) {
     Scan small = plan.scan(key.by().standIn());
     Scan large = plan.scan(key.pruned().standIn());
-    boolean filtered = small.filter().canPrune();
-    return Probes.canRead(key.by().field().type())
+    boolean selective = small.rows() <= MOST_KEYS || !RowCondition.of(small).columns().isEmpty();
+    return Probes.canRead(key.by().type())
         && !large.files().isEmpty()
-        && small.rows() * LARGER_BY <= large.rows()
-        && (filtered || small.rows() <= FEW_ROWS)
-        && isClustered(large, key.pruned().field());
-  }
-
-  /**
-   * Whether one key would rule out much. Where keys are scattered, every file spans the highest
-   * lower bound.
-   */
-  private static boolean isClustered(Scan scan, NestedField key) {
-    List<Facts> files =
-        scan.files().stream()
-            .limit(SAMPLED_FILES)
-            .map(file -> file.facts(scan.source().schema()))
-            .toList();
-    if (files.size() == 1) {
-      return Estimates.rowGroups(scan.files().get(0).file()) > 1;
-    }
-    return files.stream()
-        .flatMap(facts -> facts.values(key).lower().stream())
-        .max(Comparator.naturalOrder())
-        .map(point -> ValueSet.of(Range.singleton(point), false))
-        .filter(
-            point ->
-                files.stream().filter(facts -> facts.mayHold(key, point)).count()
-                    <= files.size() / 2)
-        .isPresent();
+        && small.rows() * (selective ? LARGER_BY : LARGER_THAN_UNFILTERED_BY) <= large.rows()
+        && Clustering.isClustered(large, key.pruned().field());
   }
 }

@@ -5,12 +5,13 @@ import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.ReadScope;
 import io.icebergexplorer.query.plan.RowLimit;
 import io.icebergexplorer.query.plan.Scan;
+import io.icebergexplorer.query.price.Estimates;
 import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.filter.Filter;
-import io.icebergexplorer.scan.filter.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.s3.model.Progress;
 
 /**
@@ -18,11 +19,11 @@ import software.amazon.awssdk.services.s3.model.Progress;
  * LIMIT is done, and a top-N knows the worst value that can still make the list.
  *
  * @param passing selects the scan's rows that pass the whole filter
- * @param rows how many rows to look at
  */
-record LimitStage(QueryPlan whole, Scan scan, RowLimit limit, String passing, long rows)
+record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.FirstRows scope)
     implements Stage {
-  private static final int GROWTH = 8;
+  /** Later rounds take whole row groups, so that the worst case need not allow for more cuts. */
+  private static final int ROUNDS_BY_PAGES = 3;
 
   static Optional<Stage> first(Quote quote) {
     QueryPlan plan = quote.plan();
@@ -30,86 +31,107 @@ record LimitStage(QueryPlan whole, Scan scan, RowLimit limit, String passing, lo
         .flatMap(
             passing -> {
               Scan scan = plan.scans().get(0);
+              int growth = scan.filter().conjuncts().isEmpty() ? 1 : ReadScope.FirstRows.GROWTH;
               return scan.limit()
+                  .filter(limit -> limit.rows() > 0 && limit.rows() * growth < scan.rows())
                   .filter(
                       limit ->
-                          limit.rows() > 0
-                              && limit.order().stream()
-                                  .allMatch(order -> Probes.canRead(order.column().type())))
-                  .flatMap(
+                          limit.order().stream()
+                              .allMatch(
+                                  order ->
+                                      Probes.canRead(order.column().type())
+                                          && !Clustering.sharesFirstValue(scan, order)))
+                  .map(
                       limit ->
-                          of(
-                              plan,
+                          new LimitStage(
+                              plan.withoutPassingRows(),
                               limit,
                               passing,
-                              limit.rows() * (scan.filter().conjuncts().isEmpty() ? 1 : GROWTH)));
+                              new ReadScope.FirstRows(limit.rows() * growth, 0, true)));
             });
-  }
-
-  private static Optional<Stage> of(QueryPlan plan, RowLimit limit, String passing, long rows) {
-    Scan scan = plan.scans().get(0);
-    return rows < scan.rows()
-        ? Optional.of(new LimitStage(plan, scan, limit, passing, rows))
-        : Optional.empty();
   }
 
   @Override
   public QueryPlan plan() {
     List<PlannedFile> files =
         limit.mostPromising(
-            scan.files(),
-            rows,
+            scan().files(),
+            scope.rows(),
             file -> file.rows().orElse(0),
-            file -> file.facts(scan.source().schema()));
-    return whole.withScans(List.of(scan.only(files, new ReadScope.FirstRows(rows))));
+            file -> file.facts(scan().source().schema()));
+    return whole.with(scan().only(files, scope));
   }
 
   @Override
   public Progress probe(Quote fetched, Session session) {
     String nth = " LIMIT 1 OFFSET " + (limit.rows() - 1);
     if (limit.order().isEmpty()) {
-      boolean enough = !session.texts("SELECT 1 FROM (" + passing + ")" + nth).isEmpty();
-      return enough ? new Progress(fetched.plan(), Optional.empty(), false) : more(fetched);
+      return session.texts("SELECT 1 FROM (" + passing + ")" + nth).isEmpty()
+          ? more(fetched)
+          : new Answered();
     }
     RowLimit.Order order = limit.order().get();
-    String column = scan.source().sqlName(order.column());
-    Optional<Value> worst =
-        Probes.values(
-                session,
-                order.column().type(),
-                "SELECT "
-                    + column
-                    + " AS value FROM ("
-                    + passing
-                    + ") ORDER BY 1"
-                    + (order.descending() ? " DESC" : " ASC")
-                    + (order.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")
-                    + nth)
-            .stream()
-            .findFirst();
-    return worst
-        .map(
-            value ->
-                new Progress(
-                    whole.withScans(
-                        List.of(
-                            scan.narrowed(new Filter.In(order.column(), order.asGoodAs(value))))),
-                    Optional.empty(),
-                    false))
+    String column = scan().source().sqlName(order.column());
+    return Probes.values(
+            session,
+            order.column().type(),
+            "SELECT "
+                + column
+                + " AS value FROM ("
+                + passing
+                + ") ORDER BY 1"
+                + (order.descending() ? " DESC" : " ASC")
+                + (order.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")
+                + nth)
+        .stream()
+        .findFirst()
+        .<Progress>map(
+            worst ->
+                new Narrowed(
+                    whole.with(
+                        scan().narrowed(new Filter.In(order.column(), order.asGoodAs(worst))))))
         .orElseGet(() -> more(fetched));
+  }
+
+  @Override
+  public boolean searches() {
+    return true;
+  }
+
+  @Override
+  public long laterRequests(Quote own) {
+    boolean mayCut = own.scans().get(0).skipsPages() || !own.footers().isEmpty();
+    long chunks =
+        scan().fields().prune(scan().columns()).stream()
+            .mapToLong(column -> Estimates.leafIds(column).size())
+            .sum();
+    // A round's pages and their dictionary can each split what is left of a chunk.
+    return mayCut ? 2 * chunks * ROUNDS_BY_PAGES : 0;
   }
 
   @Override
   public String inWords() {
     return "It reads "
-        + (limit.order().isPresent() ? "the most promising files first" : "a few files first")
+        + (limit.order().isPresent() ? "the most promising rows first" : "a few rows first")
         + ", and stops once it has the rows for its LIMIT.";
   }
 
+  private Scan scan() {
+    return whole.scans().get(0);
+  }
+
+  /** The round by row groups is for when the price has no room for the one by pages. */
   private Progress more(Quote fetched) {
-    return new Progress(
+    long rows = Math.max(scope.rows(), fetched.scans().get(0).rows()) * ReadScope.FirstRows.GROWTH;
+    int round = scope.round() + 1;
+    return new Narrowed(
         whole,
-        of(whole, limit, passing, Math.max(rows, fetched.scans().get(0).rows()) * GROWTH),
-        false);
+        Stream.of(true, false)
+            .filter(byPages -> rows < scan().rows() && (round < ROUNDS_BY_PAGES || !byPages))
+            .<Stage>map(
+                byPages ->
+                    new LimitStage(
+                        whole, limit, passing, new ReadScope.FirstRows(rows, round, byPages)))
+            .toList());
   }
 }

@@ -1,12 +1,8 @@
 package io.icebergexplorer.query.stage;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.BoundType;
 import io.icebergexplorer.query.duckdb.DuckText;
 import io.icebergexplorer.query.duckdb.Session;
-import io.icebergexplorer.query.plan.Scan;
-import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.Values;
 import java.math.BigDecimal;
@@ -14,11 +10,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.iceberg.types.Type;
 
-/** Carries values and filters between DuckDB and the form in which bounds are compared. */
+/** Carries values between DuckDB and the form in which bounds are compared. */
 final class Probes {
-  private static final int MOST_RANGES = 1000;
 
   private Probes() {}
 
@@ -49,56 +45,17 @@ final class Probes {
         .toList();
   }
 
-  /** A condition on the scan's view that passes at least the rows which the filter does. */
-  static String atLeast(Filter filter, Scan scan) {
-    return filter.fold(
-        in -> condition(in, scan),
-        opaque -> "true",
-        parts -> parts.stream().map(part -> " AND " + part).collect(joining("", "(true", ")")),
-        parts -> parts.stream().map(part -> " OR " + part).collect(joining("", "(false", ")")));
-  }
-
-  private static String condition(Filter.In in, Scan scan) {
-    if (!scan.columns().contains(in.column())
-        || in.passing().values().asRanges().size() > MOST_RANGES) {
-      return "true";
+  /** A probe is only a shortcut. If the query would fail in the same way, it does so later. */
+  static <T> Optional<T> unlessFailed(Supplier<T> probe) {
+    try {
+      return Optional.of(probe.get());
+    } catch (StatementFailure e) {
+      return Optional.empty();
     }
-    String column = scan.source().sqlName(in.column());
-    return comparable(column, in.column().type())
-        .map(
-            value ->
-                in.passing().values().asRanges().stream()
-                    .map(
-                        range ->
-                            " OR ("
-                                + value
-                                + " IS NOT NULL"
-                                + (range.hasLowerBound()
-                                    ? " AND "
-                                        + value
-                                        + (range.lowerBoundType() == BoundType.CLOSED
-                                            ? " >= "
-                                            : " > ")
-                                        + literal(range.lowerEndpoint())
-                                    : "")
-                                + (range.hasUpperBound()
-                                    ? " AND "
-                                        + value
-                                        + (range.upperBoundType() == BoundType.CLOSED
-                                            ? " <= "
-                                            : " < ")
-                                        + literal(range.upperEndpoint())
-                                    : "")
-                                + ")")
-                    .collect(
-                        joining(
-                            "",
-                            in.passing().hasNull() ? "(" + column + " IS NULL" : "(false",
-                            ")")))
-        .orElse("true");
   }
 
-  private static Optional<String> comparable(String column, Type type) {
+  /** The SQL that gives a column's values in the form of their {@link #literal}s. */
+  static Optional<String> comparable(String column, Type type) {
     return Optional.ofNullable(
         switch (type.typeId()) {
           case BOOLEAN -> "CAST(" + column + " AS INTEGER)";
@@ -118,7 +75,7 @@ final class Probes {
     return type.typeId() == Type.TypeID.STRING || type.typeId() == Type.TypeID.UUID;
   }
 
-  private static String literal(Value value) {
+  static String literal(Value value) {
     if (value instanceof Value.Bytes bytes) {
       return "from_hex('" + bytes.hex() + "')";
     }
