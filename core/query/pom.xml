@@ -108,7 +108,48 @@
           <artifactId>iceberg-explorer-testkit</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.trino.tpcds</groupId>
+          <artifactId>tpcds</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
+    </profile>
+    <!-- The texts of the TPC-DS queries come in a large jar, so only the slow tests fetch it. -->
+    <profile>
+      <id>tpcds</id>
+      <activation>
+        <property>
+          <name>env.SLOW_TESTS</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.13</artifactId>
+                      <version>4.1.2</version>
+                      <classifier>tests</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>tpcds/*.sql</includes>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -17,10 +17,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     mixinStandardHelpOptions = true,
-    description = "Measure Iceberg Explorer against PyIceberg, Trino and Spark.")
+    description = "Measure Iceberg Explorer against PyIceberg, ClickHouse, Trino and Spark.")
 public final class Bench implements Callable<Integer> {
   enum Part {
     ANALYST,
+    SPARK_SIZES,
+    BYTES,
     TPCH,
     CACHED,
     LARGE,
@@ -43,13 +45,13 @@ public final class Bench implements Callable<Integer> {
       split = ",",
       arity = "0..1",
       paramLabel = "NAME",
-      description = "Of: pyiceberg, trino, spark. Default: all.")
-  List<String> peers = List.of(Peers.PYICEBERG, Peers.TRINO, Peers.SPARK);
+      description = "Of: pyiceberg, clickhouse, trino, spark. Default: all but spark.")
+  List<String> peers = List.of(Peers.PYICEBERG, Peers.CLICKHOUSE, Peers.TRINO);
 
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "Timed runs of each query, after one that warms up. Default: 3.")
+      description = "Timed runs of each query, after one that warms up. Default: 5.")
   Integer runs;
 
   @Option(names = "--tpch-scale", paramLabel = "X", description = "Default: 1.")
@@ -74,11 +76,15 @@ public final class Bench implements Callable<Integer> {
   public Integer call() throws Exception {
     int size = quick ? 1 : 10;
     Results results = new Results();
-    try (Site site = new Site(runs != null ? runs : quick ? 1 : 3)) {
+    try (Site site = new Site(runs != null ? runs : quick ? 1 : 5)) {
       List<Workload> workloads = new ArrayList<>();
       Events events = new Events(site, size * 2_000_000L);
       if (parts.contains(Part.ANALYST)) {
         workloads.add(events.analystSet());
+      }
+      SparkEvents bySpark = new SparkEvents(site, size * 2_000_000L);
+      if (parts.contains(Part.SPARK_SIZES)) {
+        workloads.add(bySpark.set());
       }
       if (parts.contains(Part.TPCH)) {
         workloads.add(TpchSet.of(site, tpchScale != null ? tpchScale : size / 10.0));
@@ -106,6 +112,9 @@ public final class Bench implements Callable<Integer> {
             });
       }
       SingleMeasures singles = new SingleMeasures(site, results);
+      if (parts.contains(Part.BYTES)) {
+        results.attempt("bytes", () -> new ByteMeasures(site, results).take(events, bySpark));
+      }
       if (parts.contains(Part.CACHED)) {
         results.attempt("cached", () -> singles.cached(events));
       }

@@ -51,10 +51,11 @@ record Events(Site site, long rows) {
           NestedField.optional(7, "cents", Types.LongType.get()),
           NestedField.optional(8, "url", Types.StringType.get()));
 
-  private static final int DAYS = 100;
+  static final int DAYS = 100;
   private static final int COMMITS = 10;
+  private static final int GROUP_ROWS = 500_000;
   private static final int SMALL_FILES = 2000;
-  private static final LocalDate FIRST_DAY = LocalDate.of(2025, 1, 1);
+  static final LocalDate FIRST_DAY = LocalDate.of(2025, 1, 1);
 
   String namespace() {
     return "events_" + rows;
@@ -139,32 +140,64 @@ record Events(Site site, long rows) {
   void write(boolean companions) {
     site.once(
         namespace(),
-        () -> {
-          try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-              Statement sql = duckDb.createStatement()) {
-            sql.execute("SET memory_limit = '2GB'; SET temp_directory = ''");
-            Files.createDirectories(site.folder.resolve(namespace()));
-            PartitionSpec byDay = PartitionSpec.builderFor(SCHEMA).day("ts").build();
-            TableWriter events = create("events", byDay);
-            List<DataFile> files = new ArrayList<>();
-            for (int day = 0; day < DAYS; day++) {
-              files.add(
-                  upload(
-                      sql,
-                      events.table(),
-                      "events-" + day,
-                      select(day * rows / DAYS, (day + 1) * rows / DAYS),
-                      "ts_day=" + FIRST_DAY.plusDays(day)));
-            }
-            Lists.partition(files, DAYS / COMMITS)
-                .forEach(commit -> events.commit(commit, List.of()));
-            if (companions) {
-              writeCompanions(sql, byDay, files);
-            }
-          } catch (SQLException | IOException e) {
-            throw new IllegalStateException(e);
-          }
-        });
+        () ->
+            withDuckDb(
+                sql -> {
+                  PartitionSpec byDay = PartitionSpec.builderFor(SCHEMA).day("ts").build();
+                  TableWriter events = create("events", byDay);
+                  List<DataFile> files = new ArrayList<>();
+                  for (int day = 0; day < DAYS; day++) {
+                    files.add(
+                        upload(
+                            sql,
+                            events.table(),
+                            "events-" + day,
+                            select(day * rows / DAYS, (day + 1) * rows / DAYS),
+                            "ts_day=" + FIRST_DAY.plusDays(day),
+                            GROUP_ROWS));
+                  }
+                  Lists.partition(files, DAYS / COMMITS)
+                      .forEach(commit -> events.commit(commit, List.of()));
+                  if (companions) {
+                    writeCompanions(sql, byDay, files);
+                  }
+                }));
+  }
+
+  /** The name of a table that has some of the events in one row group, without page indexes. */
+  String oneRowGroup() {
+    String namespace = "one_group_" + rows;
+    site.once(
+        namespace,
+        () ->
+            withDuckDb(
+                sql -> {
+                  TableWriter table =
+                      new TableWriter(
+                          site.catalog.createTable(
+                              TableIdentifier.of(namespace, "events"), SCHEMA));
+                  table.commit(
+                      List.of(
+                          upload(
+                              sql, table.table(), "one-group", select(0, rows * 2 / 5), "", rows)),
+                      List.of());
+                }));
+    return namespace + ".events";
+  }
+
+  private interface Writing {
+    void write(Statement sql) throws SQLException, IOException;
+  }
+
+  private void withDuckDb(Writing writing) {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement sql = duckDb.createStatement()) {
+      sql.execute("SET memory_limit = '2GB'; SET temp_directory = ''");
+      Files.createDirectories(site.folder.resolve(namespace()));
+      writing.write(sql);
+    } catch (SQLException | IOException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private void writeCompanions(Statement sql, PartitionSpec byDay, List<DataFile> files)
@@ -190,7 +223,9 @@ record Events(Site site, long rows) {
     TableWriter small = create("small_files", PartitionSpec.builderFor(SCHEMA).build());
     List<DataFile> smallFiles = new ArrayList<>();
     for (long file = 0; file < SMALL_FILES; file++) {
-      smallFiles.add(upload(sql, small.table(), "small", select(file * 500, file * 500 + 500), ""));
+      smallFiles.add(
+          upload(
+              sql, small.table(), "small", select(file * 500, file * 500 + 500), "", GROUP_ROWS));
     }
     Lists.partition(smallFiles, SMALL_FILES / COMMITS)
         .forEach(commit -> small.commit(commit, List.of()));
@@ -240,14 +275,16 @@ record Events(Site site, long rows) {
   }
 
   /** DuckDB writes Parquet some ten times quicker than Iceberg's row writer. */
-  private DataFile upload(Statement sql, Table table, String name, String select, String partition)
+  private DataFile upload(
+      Statement sql, Table table, String name, String select, String partition, long groupRows)
       throws SQLException, IOException {
     Path local = site.folder.resolve(namespace()).resolve(name + ".parquet");
     sql.execute(
-        "COPY (%s) TO %s (COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE 500000, WRITE_BLOOM_FILTER false, FIELD_IDS {%s})"
+        "COPY (%s) TO %s (COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE %s, WRITE_BLOOM_FILTER false, FIELD_IDS {%s})"
             .formatted(
                 select,
                 Sql.string(local.toString()),
+                groupRows,
                 SCHEMA.columns().stream()
                     .map(column -> column.name() + ": " + column.fieldId())
                     .collect(joining(", "))));

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 /** The other engines, set up for a slow link on few cores. */
 final class Peers {
   static final String PYICEBERG = "pyiceberg";
+  static final String CLICKHOUSE = "clickhouse";
   static final String TRINO = "trino";
   static final String SPARK = "spark";
 
@@ -26,6 +27,17 @@ final class Peers {
               pyIceberg(site),
               query ->
                   Json.write(Map.of("sql", query.sql().replace("{c}", ""), "scans", query.scans())),
+              () -> {});
+      case CLICKHOUSE ->
+          over(
+              Servers.session(
+                  "clickhouse.sh",
+                  Map.of(),
+                  Path.of("bench_clickhouse.cjs").toAbsolutePath().toString(),
+                  site.catalogUri.toString(),
+                  Json.write(site.storage()),
+                  System.getProperty("clickhouse.settings", "")),
+              Workload.Query::sql,
               () -> {});
       case TRINO -> {
         // Splits wait for storage most of the time, so it gets more of them than it has cores.

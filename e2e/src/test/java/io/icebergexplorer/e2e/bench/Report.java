@@ -32,7 +32,7 @@ final class Report {
     results
         .figures()
         .forEach(
-            (name, value) -> text.append(String.format(Locale.ROOT, "%s: %.2f%n", name, value)));
+            (name, value) -> text.append(String.format(Locale.ROOT, "%s: %.3f%n", name, value)));
     text.append(
         results.disagreements().isEmpty()
             ? "All answers agree."
@@ -63,6 +63,19 @@ final class Report {
             "Time over ours, geometric mean",
             byEngine.values().stream().map(series -> ratio(series, ours, Results.Series::median))));
     if (ours.stream().anyMatch(series -> series.lastTraffic().requests() > 0)) {
+      lines.add(
+          row(
+              "Time over ours, at the least",
+              byEngine.values().stream()
+                  .map(
+                      series ->
+                          String.format(
+                              Locale.ROOT,
+                              "%.2f",
+                              IntStream.range(0, ours.size())
+                                  .mapToDouble(i -> series.get(i).median() / ours.get(i).median())
+                                  .min()
+                                  .orElseThrow()))));
       // A query that made no request counts as one, so that the mean stays finite.
       lines.add(
           row(

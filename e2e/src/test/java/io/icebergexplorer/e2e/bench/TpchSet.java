@@ -3,6 +3,7 @@ package io.icebergexplorer.e2e.bench;
 import io.icebergexplorer.testkit.lake.Tpch;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types.NestedField;
@@ -39,7 +40,8 @@ final class TpchSet {
         NAME,
         IntStream.rangeClosed(1, Tpch.QUERIES)
             .mapToObj(number -> query(number, namespace))
-            .toList());
+            .toList(),
+        Set.of(Peers.CLICKHOUSE));
   }
 
   private static Workload.Query query(int number, String namespace) {

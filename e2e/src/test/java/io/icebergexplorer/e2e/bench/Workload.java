@@ -2,9 +2,18 @@ package io.icebergexplorer.e2e.bench;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** Queries over tables that exist. */
-record Workload(String name, List<Query> queries) {
+/**
+ * Queries over tables that exist.
+ *
+ * @param notFor the engines that would need the queries rewritten
+ */
+record Workload(String name, List<Query> queries, Set<String> notFor) {
+  Workload(String name, List<Query> queries) {
+    this(name, queries, Set.of());
+  }
+
   private static final int WARM_UP_RUNS = 1;
 
   /**
@@ -36,7 +45,7 @@ record Workload(String name, List<Query> queries) {
   }
 
   void run(String engine, Contender contender, Site site, Results results) {
-    for (int run = -WARM_UP_RUNS; run < site.runs; run++) {
+    for (int run = -WARM_UP_RUNS; run < site.runs && !notFor.contains(engine); run++) {
       System.err.println(engine + ", " + name + (run < 0 ? ", warming up" : ", run " + (run + 1)));
       for (Query query : queries) {
         if (!query.followsUp()) {
