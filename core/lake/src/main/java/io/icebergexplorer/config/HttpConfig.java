@@ -27,7 +27,8 @@ public record HttpConfig(
     Set<String> allowedHosts,
     Set<String> allowedOrigins,
     int runningCalls,
-    int queuedCalls) {
+    int queuedCalls,
+    Optional<OidcConfig> oidc) {
   /** What a token must look like, for messages. */
   public static final String TOKEN_RULE =
       "16 or more letters, digits or ._~+/=- (openssl rand -hex 24 makes one)";
@@ -53,7 +54,8 @@ public record HttpConfig(
             "[a-z][a-z0-9+.-]*://[^/\\s*]+",
             "an origin without a path, such as https://chat.example.com"),
         http.count("running_calls", 8, 1),
-        http.count("queued_calls", 64, 1));
+        http.count("queued_calls", 64, 1),
+        http.has("oidc") ? Optional.of(OidcConfig.read(http.object("oidc"))) : Optional.empty());
   }
 
   public static boolean isUsableToken(String token) {
@@ -70,7 +72,7 @@ public record HttpConfig(
     Map<String, String> more = new HashMap<>(callers);
     more.putIfAbsent(digest(token), name);
     return new HttpConfig(
-        Map.copyOf(more), allowedHosts, allowedOrigins, runningCalls, queuedCalls);
+        Map.copyOf(more), allowedHosts, allowedOrigins, runningCalls, queuedCalls, oidc);
   }
 
   private static Map<String, String> callers(ConfigObject tokens) {

@@ -104,7 +104,7 @@ public final class Queries {
           Judgement judgement = judge(open);
           Answer answer = execute(open, cap, true);
           String id = save(open);
-          service.analyzed().put(new QueryService.PlanKey(caller, id), answer.outcome());
+          service.analyzed().put(planKey(id), answer.outcome());
           return new Explanation(
               id,
               judgement,
@@ -156,7 +156,7 @@ public final class Queries {
   /** Runs a plan on the snapshots and at the instant that it was priced for. */
   public Answer runPlan(String planId, Optional<Long> maxBytes, RowCap cap) {
     Plans.Saved plan = service.plans().find(caller, planId);
-    Outcome kept = service.analyzed().getIfPresent(new QueryService.PlanKey(caller, planId));
+    Outcome kept = service.analyzed().getIfPresent(planKey(planId));
     // A kept result is priced again all the same, which is how revoked access is noticed.
     return repriced(
         plan, maxBytes, cap, open -> kept != null ? answer(open, kept) : execute(open, cap, false));
@@ -447,6 +447,10 @@ public final class Queries {
 
   private static Judgement judge(OpenQuery open) {
     return open.account().judge(open.query().price().cost(), open.query().worstCase());
+  }
+
+  private QueryService.PlanKey planKey(String id) {
+    return new QueryService.PlanKey(caller, id, lakehouse.sourceTables().access());
   }
 
   private String save(OpenQuery open) {

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 public final class QueryService implements AutoCloseable {
   private static final int MOST_KEPT_RESULTS = 100;
 
-  /** A plan belongs to one caller. */
-  record PlanKey(String caller, String id) {}
+  /** A plan belongs to one caller, and its result to what they could see when it ran. */
+  record PlanKey(String caller, String id, String access) {}
 
   private final Config config;
   private final DataAccess data;

@@ -10,6 +10,10 @@ import io.icebergexplorer.config.TlsConfig;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.server.http.ServerCertificate;
+import io.icebergexplorer.config.OidcConfig;
+import io.icebergexplorer.error.ExplorerException;
+import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.server.http.IssuerKeys;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.semantic.SemanticModels;
 import java.nio.file.Path;
@@ -57,6 +61,7 @@ final class CheckCommand extends Subcommand {
       problems.forEach(problem -> print(shell, "FAIL", "plugins", problem));
       boolean passed = checkLedger(connection, shell) && problems.isEmpty();
       passed &= config.server().tls().map(files -> checkTls(files, shell)).orElse(true);
+      passed &= config.server().http().oidc().map(oidc -> checkIssuer(oidc, shell)).orElse(true);
       for (CatalogConfig catalog : catalogs(config)) {
         shell.out().println("\nCatalog " + Words.visible(catalog.alias()));
         for (CatalogCheck.StepResult outcome :
@@ -105,6 +110,20 @@ final class CheckCommand extends Subcommand {
       return true;
     } catch (ExplorerException e) {
       print(shell, "FAIL", "ledger", e.text());
+      return false;
+    }
+  }
+
+  private static boolean checkIssuer(OidcConfig oidc, Shell shell) {
+    try {
+      print(
+          shell,
+          "ok",
+          "oidc",
+          Words.count(new IssuerKeys(oidc).count(), "key") + " at " + oidc.issuer());
+      return true;
+    } catch (ExplorerException e) {
+      print(shell, "FAIL", "oidc", e.text());
       return false;
     }
   }

@@ -41,7 +41,7 @@ final class ServeCommand extends Subcommand {
       names = "--http",
       paramLabel = "PORT",
       description =
-          "Serve Streamable HTTP at /mcp and SSE at /sse; 0 takes any free port. Callers need a token from http.tokens in the config, or the one in "
+          "Serve Streamable HTTP at /mcp and SSE at /sse; 0 takes any free port. Callers sign in as http.oidc says, or need a token from http.tokens in the config, or the one in "
               + TOKEN_VARIABLE
               + ".")
   private @Nullable Integer port;
@@ -119,9 +119,13 @@ final class ServeCommand extends Subcommand {
         shell
             .err()
             .println(
-                "Tokens are set for "
-                    + Words.list(new TreeSet<>(http.callers().values()), 10)
-                    + ". Ctrl-C stops the server.");
+                http.oidc().map(oidc -> "People sign in at " + oidc.issuer() + ". ").orElse("")
+                    + (http.callers().isEmpty()
+                        ? ""
+                        : "Tokens are set for "
+                            + Words.list(new TreeSet<>(http.callers().values()), 10)
+                            + ". ")
+                    + "Ctrl-C stops the server.");
         server.join();
       } catch (InterruptedException e) {
         LOG.debug("Stopped by the program that runs this one", e);
@@ -139,11 +143,11 @@ final class ServeCommand extends Subcommand {
   /** Any caller can claim to have asked its person, so nobody comes in without a token. */
   private static HttpConfig withOwner(HttpConfig http, Shell shell) {
     String token = shell.environment().getOrDefault(TOKEN_VARIABLE, "").strip();
-    if (token.isEmpty() && !http.callers().isEmpty()) {
+    if (token.isEmpty() && (!http.callers().isEmpty() || http.oidc().isPresent())) {
       return http;
     } else if (!HttpConfig.isUsableToken(token)) {
       throw ErrorCode.INVALID_CONFIG.error(
-          "Over HTTP every caller needs a token. Set %s to %s, or give each caller one under http.tokens in the config."
+          "Over HTTP every caller needs a token. Set %s to %s, or give each caller one under http.tokens in the config, or have them sign in with http.oidc."
               .formatted(TOKEN_VARIABLE, HttpConfig.TOKEN_RULE));
     }
     return http.withCaller("owner", token);

@@ -14,12 +14,37 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
 /** Decides who a request is from, and whether it may come in. */
-record Admission(HttpConfig config) {
+record Admission(HttpConfig config, Optional<ResourceServer> oauth) {
+  static final String CHALLENGE = "Bearer realm=\"iceberg-explorer\"";
+
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
 
-  /** Host and Origin are checked so that a web page cannot reach the server by rebinding a name. */
+  Admission(HttpConfig config) {
+    this(config, config.oidc().map(oidc -> new ResourceServer(oidc, config.callers().values())));
+  }
+
   Identity admit(Exchange exchange) throws Refusal {
+    checkAddresses(exchange);
+    return caller(exchange);
+  }
+
+  /** Says where to sign in for a path, to anyone. */
+  void describe(Exchange exchange, String path) throws Refusal {
+    checkAddresses(exchange);
+    exchange.method("GET", "HEAD");
+    ResourceServer server =
+        oauth.orElseThrow(
+            () ->
+                new Refusal(
+                    HttpStatus.NOT_FOUND_404,
+                    ErrorCode.NOT_FOUND,
+                    "This server has no sign-in. Ask its owner for a token."));
+    exchange.reply(HttpStatus.OK_200, server.metadata(exchange, path));
+  }
+
+  /** Host and Origin are checked so that a web page cannot reach the server by rebinding a name. */
+  private void checkAddresses(Exchange exchange) throws Refusal {
     String host = Request.getServerName(exchange.request()).toLowerCase(Locale.ROOT);
     if (!LOOPBACK.contains(host) && !config.allowedHosts().contains(host)) {
       throw new Refusal(
@@ -41,7 +66,6 @@ record Admission(HttpConfig config) {
               + Words.shorten(foreign.get(), 100)
               + " may not call the server. Its owner can add that origin to http.allowed_origins.");
     }
-    return new Identity(caller(exchange), true);
   }
 
   private boolean isAllowed(String origin, Exchange exchange) {
@@ -51,7 +75,7 @@ record Admission(HttpConfig config) {
             .equalsIgnoreCase(exchange.header("Host").orElse("*"));
   }
 
-  private String caller(Exchange exchange) throws Refusal {
+  private Identity caller(Exchange exchange) throws Refusal {
     Optional<String> token =
         exchange
             .header("Authorization")
@@ -60,15 +84,17 @@ record Admission(HttpConfig config) {
             .map(bearer -> bearer.group(1));
     Optional<String> caller = token.flatMap(config::callerOf);
     if (caller.isPresent()) {
-      return caller.get();
+      return new Identity(caller.get(), true);
+    }
+    if (oauth.isPresent()) {
+      return oauth.get().signIn(exchange, token);
     }
     exchange
         .response()
         .getHeaders()
         .put(
             HttpHeader.WWW_AUTHENTICATE,
-            "Bearer realm=\"iceberg-explorer\""
-                + (token.isPresent() ? ", error=\"invalid_token\"" : ""));
+            CHALLENGE + (token.isPresent() ? ", error=\"invalid_token\"" : ""));
     throw new Refusal(
         HttpStatus.UNAUTHORIZED_401,
         ErrorCode.UNAUTHORIZED,

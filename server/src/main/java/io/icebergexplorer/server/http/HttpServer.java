@@ -123,7 +123,7 @@ public final class HttpServer implements AutoCloseable {
             StreamableTransport.REVISION_HEADER,
             McpHttp.Headers.MCP_METHOD,
             McpHttp.Headers.MCP_NAME));
-    browsers.setExposedHeaders(Set.of(StreamableTransport.SESSION_HEADER));
+    browsers.setExposedHeaders(Set.of(StreamableTransport.SESSION_HEADER, "WWW-Authenticate"));
     browsers.setHandler(routes);
     return browsers;
   }

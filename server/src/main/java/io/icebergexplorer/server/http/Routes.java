@@ -1,5 +1,7 @@
 package io.icebergexplorer.server.http;
 
+import static io.icebergexplorer.server.http.ResourceServer.METADATA_PATH;
+
 import io.icebergexplorer.config.HttpConfig;
 import io.icebergexplorer.error.ErrorCode;
 import java.io.IOException;
@@ -44,9 +46,12 @@ final class Routes extends Handler.Abstract {
           ErrorCode.UNAVAILABLE,
           "The server is shutting down. Try again when it is back.");
     }
-    switch (Request.getPathInContext(exchange.request())) {
+    String path = Request.getPathInContext(exchange.request());
+    switch (path) {
       case "/mcp", "/mcp/" -> streamable.handle(exchange, admission.admit(exchange));
       case "/sse" -> sse.handle(exchange, admission.admit(exchange));
+      case METADATA_PATH, METADATA_PATH + "/mcp", METADATA_PATH + "/sse" ->
+          admission.describe(exchange, path.substring(METADATA_PATH.length()));
       case "/health" -> {
         // Open to all, since a load balancer has no token and calls by address. It tells nothing.
         exchange.method("GET", "HEAD");
