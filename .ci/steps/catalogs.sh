@@ -6,7 +6,7 @@ export ICEBERG_EXPLORER_E2E_RUN=$work/run ICEBERG_EXPLORER_E2E_PORT=${ICEBERG_EX
 sandbox=
 trap '[ -z "$sandbox" ] || kill "$sandbox"; e2e/servers/stop.sh; rm -rf "$work"' EXIT
 
-e2e/run.sh ProcessFaultsIT RestServletIT ServerPlanningIT AzuriteIT NessieIT NessieSigningIT
+e2e/run.sh ProcessFaultsIT RestServletIT ServerPlanningIT AzuriteIT NessieIT NessieSigningIT TeamSignInIT
 e2e/servers/stop.sh
 
 : >"$work/address"

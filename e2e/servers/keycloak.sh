@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Keycloak on KEYCLOAK_PORT: realm "test", client "reader", secret "readersecret", scope "catalog".
 # The client "brief" is the same, but its tokens last 8 seconds.
+# The realm "team", in team-realm.json, is for people who sign in, and for token exchange.
 set -eu
 . "$(dirname "$0")/common.sh"
 
@@ -9,8 +10,9 @@ home=$CACHE/keycloak/keycloak-$version
 need_java25
 artifact keycloak "org.keycloak:keycloak-quarkus-dist:$version:tar.gz"
 once "$home" tar xzf "$CACHE/keycloak/keycloak-quarkus-dist-$version.tar.gz" -C "$CACHE/keycloak"
-claim keycloak "$KEYCLOAK_PORT"
+claim keycloak "$KEYCLOAK_PORT" "$(cksum <"$HERE/team-realm.json")"
 mkdir -p "$home/data/import"
+cp "$HERE/team-realm.json" "$home/data/import"
 cat >"$home/data/import/test-realm.json" <<JSON
 {
   "realm": "test",

@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
 # Nessie, with its Iceberg REST API at /iceberg on NESSIE_PORT. Management takes the next port.
 # It vends temporary keys from MinIO's STS; NESSIE_S3=sign selects remote signing instead.
-# OIDC_URL, a Keycloak realm, makes a bearer token mandatory.
+# OIDC_URL, a Keycloak realm, makes a bearer token mandatory. With NESSIE_ROLES set, the token must be
+# for the audience "nessie", and its roles decide: "sales" and "hr" read the namespaces that start so.
 set -eu
 . "$(dirname "$0")/common.sh"
 
 version=0.99.0
 need_java25
 artifact nessie "org.projectnessie.nessie:nessie-quarkus:$version:jar:runner"
-claim nessie "$NESSIE_PORT" "$S3_URL" "${NESSIE_S3:-}" "${OIDC_URL:-}"
+claim nessie "$NESSIE_PORT" "$S3_URL" "${NESSIE_S3:-}" "${OIDC_URL:-}" "${NESSIE_ROLES:-}"
 
 s3=-Dnessie.catalog.service.s3.default-options
 options=(
@@ -30,6 +31,17 @@ if [ -n "${OIDC_URL:-}" ]; then
   options+=(
     -Dnessie.server.authentication.enabled=true
     -Dquarkus.oidc.auth-server-url="$OIDC_URL" -Dquarkus.oidc.client-id=nessie
+  )
+fi
+if [ -n "${NESSIE_ROLES:-}" ]; then
+  rule=-Dnessie.server.authorization.rules
+  options+=(
+    -Dquarkus.oidc.token.audience=nessie -Dnessie.server.authorization.enabled=true
+    "$rule.loader='loader' in roles"
+    "$rule.branch=op in ['VIEW_REFERENCE', 'READ_ENTRIES']"
+    "$rule.tables=op in ['READ_CONTENT_KEY', 'READ_ENTITY_VALUE'] && roles.exists(own, path.startsWith(own))"
+    # The keys that Nessie 0.99 vends to a reader name the table's folder without a slash, and open nothing.
+    "$s3.client-iam.statements[0]={\"Effect\": \"Allow\", \"Action\": \"s3:GetObject\", \"Resource\": \"arn:aws:s3:::$BUCKET/nessie/*\"}"
   )
 fi
 cd "$RUN"

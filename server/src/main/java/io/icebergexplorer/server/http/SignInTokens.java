@@ -12,7 +12,9 @@ import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
+import com.nimbusds.jwt.JWT;
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.JWTParser;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.icebergexplorer.call.AccessToken;
@@ -74,11 +76,9 @@ final class SignInTokens {
   Person verify(String token) throws Invalid, KeySourceException {
     JWTClaimsSet claims;
     try {
-      claims = processor.process(token, null);
+      claims = processor.process(parse(token), null);
     } catch (KeySourceException e) {
       throw e;
-    } catch (ParseException e) {
-      throw new Invalid("it is neither a fixed token that the server knows nor a JWT");
     } catch (BadJOSEException | JOSEException e) {
       throw new Invalid(ExplorerException.rootMessage(e));
     }
@@ -125,5 +125,14 @@ final class SignInTokens {
     return (claim.isArray() ? claim.valueStream() : Stream.of(claim))
         .filter(JsonNode::isTextual)
         .map(JsonNode::asText);
+  }
+
+  private static JWT parse(String token) throws Invalid {
+    try {
+      return JWTParser.parse(token);
+    } catch (ParseException | RuntimeException e) {
+      // The library also fails with an unchecked exception, on a header that is JSON's null.
+      throw new Invalid("it is neither a fixed token that the server knows nor a JWT");
+    }
   }
 }

@@ -43,11 +43,17 @@ final class MarkedLake implements AutoCloseable {
     customers();
     regional("regional");
     TableWriter broken = regional("broken");
-    broken
-        .table()
-        .currentSnapshot()
-        .addedDataFiles(broken.table().io())
-        .forEach(file -> broken.table().io().deleteFile(file.location()));
+    Stream.of("north", "south")
+        .forEach(
+            region ->
+                broken
+                    .table()
+                    .io()
+                    .deleteFile(
+                        broken.table().location()
+                            + "/data/vipregion=zqx "
+                            + region
+                            + "/rows.parquet"));
     ranked();
     denied();
     view("names", "SELECT id, name FROM customers", "name");
