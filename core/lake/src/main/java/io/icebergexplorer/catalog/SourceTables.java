@@ -9,8 +9,6 @@ import java.util.Objects;
  * @param access the fingerprint of the caller's access rules at the time
  */
 public record SourceTables(List<Source> tables, String access) {
-  /** For a result of a release that kept no sources. It shows only to a caller without limits. */
-  public static final SourceTables UNKNOWN = new SourceTables(List.of(), "");
 
   /**
    * A table or view. One that takes its name later has another uuid, and may have other readers.

@@ -5,11 +5,12 @@ import io.icebergexplorer.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Which tables and columns callers may see. */
 public record AccessConfig(List<Rule> rules) {
   /**
-   * @param allow absent if the rule has no such key. An empty list allows nothing
+   * @param allow absent if the rule has no such key
    */
   public record Rule(
       Audience audience,
@@ -29,10 +30,15 @@ public record AccessConfig(List<Rule> rules) {
   }
 
   private static Rule rule(ConfigObject json, Audience audience, String path) {
+    // Each could mean all or none, and the wrong guess would show too much.
+    Stream.of("allow", "callers", "groups")
+        .filter(key -> json.keys().contains(key) && json.isEmptyList(key))
+        .forEach(
+            key -> json.problem(key, "is empty: give it an entry, or leave it out to mean all"));
     return new Rule(
         audience,
         Optional.of(patterns(json, path, "allow", "namespace.table"))
-            .filter(any -> json.keys().contains("allow")),
+            .filter(any -> json.has("allow")),
         patterns(json, path, "deny", "namespace.table"),
         patterns(json, path, "hidden_columns", "namespace.table.column"));
   }

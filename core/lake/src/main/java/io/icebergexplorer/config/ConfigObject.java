@@ -81,6 +81,11 @@ final class ConfigObject {
         : !expand(value.asText(""), name -> environment.getOrDefault(name, name + "?")).isBlank();
   }
 
+  /** Whether a list is given but comes to nothing, as {@code []} or an empty variable does. */
+  boolean isEmptyList(String key) {
+    return (get(key).isArray() || has(key)) && texts(key).isEmpty();
+  }
+
   boolean isObject(String key) {
     return get(key).isObject();
   }

@@ -159,14 +159,17 @@ class AccessRulesTest {
                     "--config",
                     marked.lake.config(
                         """
-        "access": {"deny": ["hr", "a.b, c.d", "a..b"], "hidden_columns": ["customers.email"], "hiden_columns": []}"""))
+        "access": {"deny": ["hr", "a.b, c.d", "a..b"], "hidden_columns": ["customers.email"], "hiden_columns": [],
+                   "allow": [], "rules": [{"groups": [], "allow": "*"}]}"""))
                 .out())
         .contains(
             "access.deny holds \"hr\"",
             "holds \"a.b, c.d\"",
             "holds \"a..b\"",
             "must be one namespace.table.column",
-            "did you mean hidden_columns");
+            "did you mean hidden_columns",
+            "access.allow is empty",
+            "access.rules[0].groups is empty");
   }
 
   private static String rows(String sql) {
