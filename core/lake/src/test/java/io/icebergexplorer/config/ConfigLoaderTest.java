@@ -303,7 +303,7 @@ class ConfigLoaderTest {
       'catalogs': [{OPEN}], 'token': 'for none of them' | - catalog_uri is missing
       'catalog_uri': 'lake.test', 'auth_type': 'none' | must start with https://
       'catalog_uri': 'https://lake test', 'auth_type': 'none' | catalog_uri is not a URL
-      'catalog_uri': 'https://lake.test', 'auth_type': 'oauth' | one of oauth2, bearer, sigv4, basic, google, none
+      'catalog_uri': 'https://lake.test', 'auth_type': 'oauth' | one of oauth2, token_exchange, bearer, sigv4, basic, google, none
       'catalog_uri': 'https://lake.test', 'auth_type': 'basic' | password is missing
       'catalog_uri': 'https://lake.test', 'token': 'a\\nb' | token holds a line break
       'catalog_uri': 'https://lake.test', 'oauth2_client_id': 'id:hush' | oauth2_client_id holds a colon
