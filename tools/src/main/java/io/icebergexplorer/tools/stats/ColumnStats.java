@@ -13,6 +13,7 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Masking;
 import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.query.Answer;
+import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.WaysForward;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Warning;
@@ -25,6 +26,8 @@ import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
 import io.icebergexplorer.tools.health.RowFilters;
 import io.icebergexplorer.tools.query.QueryResult;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -47,10 +50,13 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
       @Description("Refuse above this many bytes. It can only lower the limits.")
           Optional<Long> maxBytes) {}
 
+  record Sampled(double confidence, @Description("Of the smallest sample.") double sampledShare) {}
+
   record Output(
       String summary,
       @Description("Those that pass the filter.") long rows,
       @Masking(Masking.Level.OWN_SECRETS) List<ColumnProfile> columns,
+      @Description("Present only if the figures are estimates.") Optional<Sampled> approximate,
       Price price,
       Cost read,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Warning> warnings)
@@ -101,9 +107,14 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
             matching,
             Math.min(matching.isPresent() ? 15 : 50, MOST_VALUES / columns.size()),
             input.maxBytes());
-    Stats stats = withWaysForward(() -> new ExactStats(columns, request, visit.queries()).run());
+    Stats stats =
+        withWaysForward(() -> gather(columns, request, input.approximate().orElse(false), visit));
     List<ColumnProfile> shown =
         stats.columns().stream()
+            .sorted(
+                Comparator.comparingInt(
+                    column ->
+                        columns.stream().map(StatsColumn::name).toList().indexOf(column.name())))
             .filter(
                 column ->
                     matching.isEmpty() || columns.size() == 1 || !column.topValues().isEmpty())
@@ -116,7 +127,17 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
             + " over "
             + Words.count(stats.rows(), "row")
             + (input.filter().isPresent() ? " that pass the filter" : "")
-            + QueryResult.origin(answer)
+            + (stats.read().equals(Cost.ZERO)
+                ? QueryResult.origin(answer)
+                : "; fetched " + stats.read().inWords() + ".")
+            + stats
+                .sample()
+                .map(
+                    sample ->
+                        " "
+                            + sample.inWords()
+                            + " A sample tells no distinct count, min or max; column_bounds has the last two.")
+                .orElse("")
             + matching.map(spelling -> nearest(spelling, shown)).orElse("")
             + (all.size() == columns.size()
                 ? ""
@@ -128,9 +149,36 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
         summary,
         stats.rows(),
         shown,
-        answer.price(),
-        answer.read(),
+        stats.sample().map(sample -> new Sampled(sample.confidence(), sample.sampledShare())),
+        stats.price(visit.config().rates()),
+        stats.read(),
         QueryResult.of(answer).warnings());
+  }
+
+  /**
+   * Columns that manifests answer are counted apart, for nothing, after the gate has passed the
+   * others.
+   */
+  private static Stats gather(
+      List<StatsColumn> columns, StatsRequest request, boolean approximate, Visit visit) {
+    Queries queries = visit.queries();
+    List<StatsColumn> paid =
+        columns.stream()
+            .filter(
+                column -> columns.size() == 1 || !queries.needsNoData(request.countByValue(column)))
+            .toList();
+    List<Stats> parts = new ArrayList<>();
+    if (!paid.isEmpty()) {
+      ExactStats exact = new ExactStats(paid, request, queries);
+      parts.add(
+          approximate && !exact.isAffordable()
+              ? new EstimatedStats(request, queries, visit.config().limits()).of(paid)
+              : exact.run());
+    }
+    columns.stream()
+        .filter(column -> !paid.contains(column))
+        .forEach(column -> parts.add(new ExactStats(List.of(column), request, queries).run()));
+    return parts.stream().reduce(Stats::plus).orElseThrow();
   }
 
   private static String nearest(Spelling spelling, List<ColumnProfile> columns) {

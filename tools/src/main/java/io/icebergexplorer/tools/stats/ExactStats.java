@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.Queries;
+import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.query.result.Cells;
 import io.icebergexplorer.query.result.ResultTable;
 import java.util.ArrayList;
@@ -20,8 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
- * Counts every row. Columns that manifests answer cost nothing, and all others share one query, so
- * that the gate judges their whole price at once.
+ * Counts every row. The columns share one query, so that the gate judges their whole price at once.
  */
 final class ExactStats {
   /** Far more of a value than is shown, so that a secret in it is seen whole. */
@@ -29,59 +30,57 @@ final class ExactStats {
 
   private final StatsRequest request;
   private final Queries queries;
+  private final List<StatsColumn> columns;
   private final Map<StatsColumn, ColumnProfile> profiles = new ConcurrentHashMap<>();
   private final AtomicLong rows = new AtomicLong();
-  private final List<StatsColumn> columns;
-  private final List<StatsColumn> paid;
 
   ExactStats(List<StatsColumn> columns, StatsRequest request, Queries queries) {
     this.columns = columns;
     this.request = request;
     this.queries = queries;
-    this.paid =
-        columns.size() == 1
-            ? columns
-            : columns.stream()
-                .filter(column -> !queries.needsNoData(request.countByValue(column)))
-                .toList();
+  }
+
+  /** Whether it fits max_bytes, or without that, needs no question. */
+  boolean isAffordable() {
+    Verdict verdict =
+        queries
+            .explain(new QueryRequest(sql(), request.maxBytes(), Optional.empty()))
+            .judgement()
+            .verdict();
+    return verdict != Verdict.REFUSED
+        && (verdict != Verdict.NEEDS_CONFIRMATION || request.maxBytes().isPresent());
   }
 
   Stats run() {
-    List<Answer> answers = new ArrayList<>();
-    if (!paid.isEmpty()) {
-      answers.add(count(paid));
-    }
-    columns.stream()
-        .filter(column -> !paid.contains(column))
-        .forEach(column -> answers.add(count(List.of(column))));
+    Answer answer = count();
     return new Stats(
         rows.get(),
         columns.stream().map(column -> requireNonNull(profiles.get(column))).toList(),
-        answers);
+        List.of(answer));
   }
 
-  private String sql(List<StatsColumn> some) {
+  private String sql() {
     return "-- column_stats\n"
-        + (some.size() == 1
-            ? request.countByValue(some.get(0))
-            : some.stream()
+        + (columns.size() == 1
+            ? request.countByValue(columns.get(0))
+            : columns.stream()
                 .map(StatsColumn::name)
                 .collect(joining(", ", "SELECT ", " " + request.from())));
   }
 
-  private Answer count(List<StatsColumn> some) {
+  private Answer count() {
     return queries.runInto(
-        QuerySpec.now(sql(some)),
+        QuerySpec.now(sql()),
         request.maxBytes(),
         (session, plan, folder) -> {
-          for (int i = 0; i < some.size(); i++) {
+          for (int i = 0; i < columns.size(); i++) {
             session.execute(
                 "CREATE OR REPLACE TEMP TABLE counts AS SELECT v, sum(n) AS n FROM (SELECT %s AS v, %s AS n FROM (%s)) GROUP BY v"
                     .formatted(
-                        some.get(i).comparable("#" + (i + 1)),
-                        some.size() == 1 ? "#2" : "1",
+                        columns.get(i).comparable("#" + (i + 1)),
+                        columns.size() == 1 ? "#2" : "1",
                         plan.executable()));
-            profiles.put(some.get(i), describe(some.get(i), session));
+            profiles.put(columns.get(i), describe(columns.get(i), session));
           }
           return ResultTable.NONE;
         });
