@@ -12,6 +12,7 @@ import io.icebergexplorer.testkit.mcp.McpTestClient;
 import io.icebergexplorer.testkit.mcp.Person;
 import io.icebergexplorer.testkit.mcp.RunningServer;
 import io.icebergexplorer.testkit.s3.S3Exchange;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,6 +131,27 @@ class TeamUsageTest {
         .startsWith("time,caller,engine,outcome,approved,bytes,requests,tables,sql\n")
         .contains(",bo,embedded,done,true,", SCAN);
     assertThat(usage("--until", "2020-01-01").out()).hasLineCount(2);
+  }
+
+  @Test
+  void checkReportsLimitsThatCanApplyToNobody() throws IOException {
+    Path mistyped =
+        Files.writeString(
+            config.resolveSibling("mistyped.json"),
+            """
+     {"tables": {"t.none": "none.metadata.json"}, "state_dir": "state", "http": {"tokens": {"ana": "ana-0123456789abcdef"}},
+      "limits": {"overrides": [{"callers": ["ana", "local", "anna"], "max_rows": 1}]},
+      "access": {"rules": [{"groups": ["guests"], "deny": ["t.none"]}]}}
+     """);
+
+    assertThat(
+            CommandRun.of(Main::run, "check", "--config", mistyped)
+                .out()
+                .lines()
+                .filter(line -> line.startsWith("FAIL  callers")))
+        .containsExactly(
+            "FAIL  callers  limits.overrides names the caller anna, who has no token. Write it exactly as one of: ana, local, owner.",
+            "FAIL  callers  access.rules names the group guests, but only http.oidc gives callers groups. Name its members under callers.");
   }
 
   @Test

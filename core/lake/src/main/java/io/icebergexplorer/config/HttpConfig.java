@@ -38,6 +38,9 @@ public record HttpConfig(
   /** The name under which the user of this machine spends, which no token may take. */
   public static final String LOCAL_CALLER = "local";
 
+  /** The caller whose token comes from the environment. */
+  public static final String OWNER = "owner";
+
   private static final Pattern TOKEN = Pattern.compile("[\\w.~+/=-]{16,1000}");
 
   static HttpConfig read(ConfigObject http) {

@@ -6,14 +6,13 @@ import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.config.AccessPattern;
 import io.icebergexplorer.config.CatalogConfig;
 import io.icebergexplorer.config.Config;
-import io.icebergexplorer.config.TlsConfig;
-import io.icebergexplorer.error.ExplorerException;
-import io.icebergexplorer.error.Secrets;
-import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.config.OidcConfig;
+import io.icebergexplorer.config.TlsConfig;
+import io.icebergexplorer.config.UnknownCallers;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.server.http.IssuerKeys;
+import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.semantic.SemanticModels;
 import java.nio.file.Path;
@@ -62,6 +61,10 @@ final class CheckCommand extends Subcommand {
       boolean passed = checkLedger(connection, shell) && problems.isEmpty();
       passed &= config.server().tls().map(files -> checkTls(files, shell)).orElse(true);
       passed &= config.server().http().oidc().map(oidc -> checkIssuer(oidc, shell)).orElse(true);
+      for (String problem : UnknownCallers.in(config)) {
+        print(shell, "FAIL", "callers", problem);
+        passed = false;
+      }
       for (CatalogConfig catalog : catalogs(config)) {
         shell.out().println("\nCatalog " + Words.visible(catalog.alias()));
         for (CatalogCheck.StepResult outcome :

@@ -150,7 +150,7 @@ final class ServeCommand extends Subcommand {
           "Over HTTP every caller needs a token. Set %s to %s, or give each caller one under http.tokens in the config, or have them sign in with http.oidc."
               .formatted(TOKEN_VARIABLE, HttpConfig.TOKEN_RULE));
     }
-    return http.withCaller("owner", token);
+    return http.withCaller(HttpConfig.OWNER, token);
   }
 
   /** Without a usable config the server still starts, so that its tools can say what to fix. */

@@ -137,7 +137,7 @@ class AccessRulesTest {
             marked.lake.config(
                 """
         "access": {"allow": ["T.*"], "deny": ["t.salarys"],
-                   "rules": [{"groups": "a", "hidden_columns": ["t.customers.vipmail", "t.customers.mail"]}]}"""));
+                   "rules": [{"callers": "owner", "hidden_columns": ["t.customers.vipmail", "t.customers.mail"]}]}"""));
     assertThat(
             typos
                 .out()
