@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 public final class Secrets {
   public static final String MASK = "[redacted]";
 
-  // Shorter values would mask ordinary words.
-  private static final int SHORTEST = 6;
+  /** Shorter values would mask ordinary words. */
+  public static final int SHORTEST = 6;
+
   private static final int MOST_RENEWED = 4096;
   private static final Pattern SECRET_KEY =
       Pattern.compile(
@@ -60,6 +61,14 @@ public final class Secrets {
 
   public static boolean isSecretKey(String key) {
     return SECRET_KEY.matcher(key).find();
+  }
+
+  /**
+   * All that this process knows as a secret, for a search of more text than {@link #maskOwn} can
+   * take.
+   */
+  public static List<String> own() {
+    return Stream.concat(CONFIGURED.stream(), RENEWED.asMap().keySet().stream()).toList();
   }
 
   /** Masks only what this process knows as a secret. For data, in which a look-alike is a value. */

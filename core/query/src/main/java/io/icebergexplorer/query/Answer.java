@@ -24,4 +24,18 @@ public record Answer(
     Cost retried,
     Duration time,
     List<Warning> warnings,
-    Optional<String> remoteEngine) {}
+    Optional<String> remoteEngine) {
+
+  /** The same rows, given again from memory. */
+  public Answer withoutCost() {
+    return new Answer(
+        outcome,
+        new Price(0, 0, true, 0, Optional.empty()),
+        Cost.ZERO,
+        Cost.ZERO,
+        Cost.ZERO,
+        Duration.ZERO,
+        warnings,
+        remoteEngine);
+  }
+}

@@ -143,9 +143,28 @@ public final class Queries {
         open -> execute(open, query -> query.runInto(sink)));
   }
 
+  /** Keeps a result for its later pages, and gives its id. */
+  public String keep(Answer answer, String request) {
+    return service
+        .keptResults()
+        .put(caller, new KeptResults.Kept(answer, request, lakehouse.sourceTables()));
+  }
+
+  /** One of the caller's kept results, if they can still load the tables that it came from. */
+  public KeptResults.Kept kept(String id) {
+    KeptResults.Kept kept = service.keptResults().find(caller, id);
+    lakehouse.checkStillVisible(kept.sources());
+    return kept;
+  }
+
+  /** The name of the engine that a plan was priced for. */
+  public String engineOf(String planId) {
+    return service.plans().find(caller, planId).engine();
+  }
+
   /** Refuses to take a plan to another engine than the one that it was priced for. */
   public void checkEngine(String planId, String engine) {
-    String own = service.plans().find(caller, planId).engine();
+    String own = engineOf(planId);
     if (!service.engine(engine).name().equals(own)) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "Plan %s was priced for the engine %s. Leave engine out, or pass the SQL in place of the plan_id."
@@ -157,9 +176,18 @@ public final class Queries {
   public Answer runPlan(String planId, Optional<Long> maxBytes, RowCap cap) {
     Plans.Saved plan = service.plans().find(caller, planId);
     Outcome kept = service.analyzed().getIfPresent(planKey(planId));
+    // Computing again is free here, but a remote engine would read again.
+    boolean enough =
+        kept != null
+            && (kept.table().isWhole()
+                || (!plan.engine().equals(EmbeddedEngine.NAME)
+                    && cap.rows() <= service.config().limits().maxRows()));
     // A kept result is priced again all the same, which is how revoked access is noticed.
     return repriced(
-        plan, maxBytes, cap, open -> kept != null ? answer(open, kept) : execute(open, cap, false));
+        plan,
+        maxBytes,
+        cap,
+        open -> enough ? answer(open, requireNonNull(kept)) : execute(open, cap, false));
   }
 
   /**

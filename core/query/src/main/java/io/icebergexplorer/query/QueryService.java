@@ -35,6 +35,7 @@ public final class QueryService implements AutoCloseable {
   private final LedgerRetention retention;
   private final Plans plans;
   private final Approvals approvals = new Approvals();
+  private final KeptResults keptResults = new KeptResults();
   private final Cache<PlanKey, Outcome> analyzed =
       Caffeine.newBuilder().maximumSize(MOST_KEPT_RESULTS).expireAfterWrite(Plans.LIFETIME).build();
 
@@ -96,6 +97,10 @@ public final class QueryService implements AutoCloseable {
 
   Approvals approvals() {
     return approvals;
+  }
+
+  KeptResults keptResults() {
+    return keptResults;
   }
 
   Plans plans() {

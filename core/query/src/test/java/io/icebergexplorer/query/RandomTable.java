@@ -3,6 +3,7 @@ package io.icebergexplorer.query;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import io.icebergexplorer.scan.filter.Values;
@@ -29,6 +30,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
@@ -145,6 +149,25 @@ final class RandomTable {
     return new State(table.currentSnapshot().snapshotId(), table.schema(), List.copyOf(rows));
   }
 
+  /** Makes one more commit, which may also rewrite files. It is for a table without a fault. */
+  void commitMore(boolean keepsLineage) {
+    this.<Runnable>pick(
+            List.of(
+                this::append,
+                this::deletePositions,
+                this::deleteKeys,
+                this::changeSchema,
+                this::changeSpec,
+                () -> rewrite(0, keepsLineage),
+                () -> rewrite(0.2, keepsLineage),
+                () -> rewrite(0.6, keepsLineage)))
+        .run();
+  }
+
+  Table table() {
+    return table;
+  }
+
   /** A row as SQL constants, with the defaults of the fields that it was written without. */
   String sql(Map<?, ?> values, NestedField field) {
     return sql(
@@ -224,6 +247,69 @@ final class RandomTable {
               position -> added.add(new Row(models.get(partition.get(position)), file, position)));
     }
     return added;
+  }
+
+  /** Copies some files' live rows, and updates or drops a share of them. With none, it compacts. */
+  private void rewrite(double share, boolean keepsLineage) {
+    Set<DataFile> old =
+        rows.stream()
+            .map(Row::file)
+            .distinct()
+            .filter(file -> random.nextInt(3) > 0)
+            .collect(toSet());
+    boolean lineage = keepsLineage && version == 3;
+    // Lineage that an ORC file stores cannot be read.
+    if (old.isEmpty() || (pickFormat().equals("orc") && lineage)) {
+      return;
+    }
+    // As the manifests have them, which is with their row ids and their partitions' present types.
+    Map<String, DataFile> listed = new HashMap<>();
+    table
+        .currentSnapshot()
+        .dataManifests(table.io())
+        .forEach(
+            manifest ->
+                ManifestFiles.read(manifest, table.io(), table.specs())
+                    .forEach(file -> listed.put(file.location(), file)));
+    Schema stored = lineage ? MetadataColumns.schemaWithRowLineage(table.schema()) : table.schema();
+    IdentityHashMap<Record, Map<Integer, Object>> models = new IdentityHashMap<>();
+    List<Record> records = new ArrayList<>();
+    for (Row row : rows.stream().filter(row -> old.contains(row.file())).toList()) {
+      Map<Integer, Object> values = new HashMap<>(row.values());
+      double fate = random.nextDouble();
+      if (fate < share / 3) {
+        continue;
+      } else if (fate < share) {
+        NestedField column =
+            pick(table.schema().columns().stream().filter(field -> field.fieldId() > 2).toList());
+        values.put(column.fieldId(), value(column, new HashMap<>()));
+      }
+      if (lineage) {
+        values.computeIfAbsent(
+            MetadataColumns.ROW_ID.fieldId(),
+            id -> listed.get(row.file().location()).firstRowId() + row.position());
+      }
+      Record record = (Record) generic(values, stored.asStruct());
+      record.setField("pad", "");
+      records.add(record);
+      models.put(record, values);
+    }
+    rows.removeIf(row -> old.contains(row.file()));
+    OverwriteFiles commit =
+        table.newOverwrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
+    old.forEach(file -> commit.deleteFile(listed.get(file.location())));
+    for (List<Record> partition : writer.byPartition(records)) {
+      DataFile file = writer.dataFile(stored, partition);
+      commit.addFile(file);
+      IntStream.range(0, partition.size())
+          .forEach(
+              position -> rows.add(new Row(models.get(partition.get(position)), file, position)));
+    }
+    commit.commit();
+    assertThat(table.currentSnapshot().summary())
+        .containsEntry("deleted-data-files", String.valueOf(old.size()));
+    committed(
+        "rewrite " + old.size() + " files, changing " + share + (lineage ? ", with lineage" : ""));
   }
 
   private void deletePositions() {
@@ -516,6 +602,9 @@ final class RandomTable {
       return new LinkedHashMap<>(
           Maps.transformValues(
               (Map<?, ?>) value, item -> generic(item, type.asMapType().valueType())));
+    }
+    if (type.equals(Types.DoubleType.get())) {
+      return ((Number) value).doubleValue();
     }
     return type.equals(Types.LongType.get())
         ? (Object) ((Number) value).longValue()

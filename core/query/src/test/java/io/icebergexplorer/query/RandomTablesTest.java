@@ -126,8 +126,7 @@ class RandomTablesTest {
     }
   }
 
-  private static void load(
-      Statement statement, String name, RandomTable table, RandomTable.State state)
+  static void load(Statement statement, String name, RandomTable table, RandomTable.State state)
       throws SQLException {
     statement.execute(
         "CREATE TABLE " + name + " (" + DuckTypes.columns(state.schema().asStruct()) + ")");
@@ -145,6 +144,13 @@ class RandomTablesTest {
 
   /** Which of two equal zeros a minimum or a group gives is open. */
   private static String text(ResultTable table) {
-    return Json.write(table.rows()).replace("-0.0,", "0.0,").replace("-0.0]", "0.0]");
+    return text(table.rows());
+  }
+
+  static String text(List<?> values) {
+    return Json.write(values)
+        .replace("-0.0,", "0.0,")
+        .replace("-0.0]", "0.0]")
+        .replace("-0.0}", "0.0}");
   }
 }

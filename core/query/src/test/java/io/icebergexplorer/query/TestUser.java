@@ -5,12 +5,17 @@ import io.icebergexplorer.cache.Workspace;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.catalog.At;
 import io.icebergexplorer.catalog.Catalogs;
 import io.icebergexplorer.catalog.Lakehouse;
+import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.config.ConfigLoader;
 import io.icebergexplorer.error.ExplorerException;
+import io.icebergexplorer.query.changes.RowComparison;
+import io.icebergexplorer.query.compute.ResultSink;
 import io.icebergexplorer.query.engine.EmbeddedEngine;
+import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.Json;
 import java.nio.file.Path;
@@ -18,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** One user of a lake, who approves every question, with a cache and a ledger of their own. */
 public final class TestUser implements AutoCloseable {
@@ -55,9 +62,13 @@ public final class TestUser implements AutoCloseable {
   }
 
   public <T> T with(Function<Queries, T> work) {
+    return open((lakehouse, call) -> work.apply(service.open(lakehouse, call)));
+  }
+
+  private <T> T open(BiFunction<Lakehouse, Call, T> work) {
     try (Call call = new Call(approving, new Cancellation(), config.limits());
         Lakehouse lakehouse = catalogs.open(call)) {
-      return work.apply(service.open(lakehouse, call));
+      return work.apply(lakehouse, call);
     }
   }
 
@@ -68,6 +79,19 @@ public final class TestUser implements AutoCloseable {
   Answer runPlan(Explanation plan) {
     return with(
         queries -> queries.runPlan(plan.planId(), Optional.empty(), RowCap.ofRows(100_000)));
+  }
+
+  Answer compare(String name, long from, long to, List<String> key, List<String> columns) {
+    QuerySpec spec =
+        open(
+            (lakehouse, call) -> {
+              LongFunction<TableVersion> at =
+                  id -> TableVersion.of(lakehouse.table(name), new At.Version(String.valueOf(id)));
+              return RowComparison.of(at.apply(from), at.apply(to), key, columns).spec();
+            });
+    return with(
+        queries ->
+            queries.runInto(spec, Optional.empty(), ResultSink.under(RowCap.ofRows(100_000))));
   }
 
   Explanation explain(String sql) {

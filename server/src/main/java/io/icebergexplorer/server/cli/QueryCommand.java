@@ -1,18 +1,28 @@
 package io.icebergexplorer.server.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.health.model.OutputFiles;
 import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.WaysForward;
+import io.icebergexplorer.query.engine.EmbeddedEngine;
+import io.icebergexplorer.query.export.ExportFormat;
+import io.icebergexplorer.query.export.ExportSink;
+import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.ByteSizes;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.query.QueryResult;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +46,14 @@ final class QueryCommand extends Subcommand {
       names = "--format",
       paramLabel = "FORMAT",
       description = "markdown (the default), csv or json.")
-  private RowFormat format = RowFormat.MARKDOWN;
+  private @Nullable RowFormat format;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description =
+          "Write all rows to this .csv, .parquet or .jsonl file, in place of printing some.")
+  private @Nullable Path output;
 
   @Option(
       names = "--max-rows",
@@ -66,20 +83,79 @@ final class QueryCommand extends Subcommand {
             textOrInput(sql, shell),
             Optional.ofNullable(maxBytes).map(QueryCommand::size),
             Optional.ofNullable(engine));
+    Optional<ExportFormat> fileFormat = Optional.ofNullable(output).map(this::formatOf);
     try (Connection connection = options.open(shell)) {
-      RowCap cap =
-          RowCap.ofRows(
-              Objects.requireNonNullElse(maxRows, connection.config().limits().maxRows()));
-      Answer answer = connection.visit(shell, visit -> visit.queries().run(request, cap));
-      QueryResult result = QueryResult.of(answer);
-      String rows = format.print(result);
+      String account =
+          fileFormat.isPresent()
+              ? export(request, fileFormat.get(), connection, shell)
+              : print(request, connection, shell);
       shell.terminal().ifPresent(Terminal::clearBar);
-      shell.out().print(Terminal.showsOutput() ? Words.visible(rows) : rows);
-      shell.err().println(Words.visible(Secrets.redact(account(answer, result, cap))));
+      shell.err().println(Words.visible(Secrets.redact(account)));
     } catch (ExplorerException e) {
       throw e.getCause() instanceof WaysForward.Stop stop ? forPerson(e, stop) : e;
     }
     return 0;
+  }
+
+  private String print(QueryRequest request, Connection connection, Shell shell)
+      throws IOException {
+    RowCap cap =
+        RowCap.ofRows(Objects.requireNonNullElse(maxRows, connection.config().limits().maxRows()));
+    Answer answer = connection.visit(shell, visit -> visit.queries().run(request, cap));
+    QueryResult result = QueryResult.of(answer);
+    String rows = Objects.requireNonNullElse(format, RowFormat.MARKDOWN).print(result);
+    shell.terminal().ifPresent(Terminal::clearBar);
+    shell.out().print(Terminal.showsOutput() ? Words.visible(rows) : rows);
+    return account(answer, result, cap);
+  }
+
+  private String export(
+      QueryRequest request, ExportFormat fileFormat, Connection connection, Shell shell) {
+    Path file = requireNonNull(output);
+    return connection.visit(
+        shell,
+        visit -> {
+          ExportSink<Path> sink =
+              new ExportSink<>(
+                  fileFormat,
+                  visit.config().limits().exportBytes(),
+                  visit.call().cancellation(),
+                  (written, tables) -> {
+                    OutputFiles.replace(file, out -> Files.copy(written, out));
+                    return file;
+                  });
+          Answer answer =
+              visit.queries().runInto(QuerySpec.now(request.sql()), request.maxBytes(), sink);
+          return sink.exported().inWords(file.toString())
+              + QueryResult.origin(answer)
+              + sink.exported().masking()
+              + warnings(QueryResult.warningsOnMeaning(answer));
+        });
+  }
+
+  /** Refuses, before anything is read, what cannot go with --output. */
+  private ExportFormat formatOf(Path file) {
+    if (maxRows != null || (engine != null && !engine.equalsIgnoreCase(EmbeddedEngine.NAME))) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "--output writes all the rows of an exact query on the embedded engine. Leave out --max-rows and --engine; a LIMIT gives fewer rows.");
+    }
+    if (Files.isDirectory(file)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          file + " is a folder. Give --output the name of a file.");
+    }
+    Optional<ExportFormat> byName = ExportFormat.ofFile(file);
+    return (format == null
+            ? byName
+            : Optional.of(ExportFormat.CSV)
+                .filter(csv -> format == RowFormat.CSV && byName.orElse(csv) == csv))
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "--output takes its format from the file's name: end it in .csv, .parquet or .jsonl, and leave out --format."));
+  }
+
+  private static String warnings(List<Warning> warnings) {
+    return warnings.stream().map(warning -> "\nWarning: " + warning.message()).collect(joining());
   }
 
   /** What was read, and all that a person should know before trusting the rows. */
@@ -87,19 +163,21 @@ final class QueryCommand extends Subcommand {
     int rows = result.rows().size();
     String more =
         rows == cap.rows()
-            ? " There are more; --max-rows raises the cap."
+            ? " There are more; --max-rows raises the cap, and --output writes them all."
             : " There are more than fit in memory; select fewer, or raise -Xmx in ICEBERG_EXPLORER_JAVA_OPTS.";
     long cut = answer.outcome().table().valuesCut();
+    int leftOut = answer.outcome().table().columnsLeftOut();
     return (result.truncated() ? "The first " : "")
         + Words.count(rows, "row")
         + QueryResult.origin(answer)
         + (result.truncated() ? more : "")
+        + (leftOut == 0
+            ? ""
+            : " Left out to fit in memory: the last " + Words.count(leftOut, "column") + ".")
         + (cut == 0
             ? ""
             : " Cut short to fit in memory, ending in …: " + Words.count(cut, "value") + ".")
-        + result.warnings().stream()
-            .map(warning -> "\nWarning: " + warning.message())
-            .collect(joining());
+        + warnings(result.warnings());
   }
 
   /** Rewords the gate's advice, which names tools, for a person at the command line. */

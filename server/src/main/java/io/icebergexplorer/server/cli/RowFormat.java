@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.query.export.Formulas;
 import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.text.MarkdownText;
 import io.icebergexplorer.tools.query.QueryResult;
@@ -31,12 +32,10 @@ enum RowFormat {
   /** One long value should not stretch every row. */
   private static final int WIDEST_PADDING = 40;
 
-  private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(\\d+(\\.\\d+)?([eE][-+]?\\d+)?|Infinity)");
   private static final Pattern NUMERIC_TYPE =
       Pattern.compile(
           "(?i)U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|REAL|DOUBLE|DECIMAL\\([\\d, ]+\\)");
-  private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@]|[\\t\\r]");
+
   private static final CSVFormat PLAIN = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
   private static final CSVFormat QUOTED = PLAIN.builder().setQuoteMode(QuoteMode.ALL).get();
 
@@ -94,18 +93,13 @@ enum RowFormat {
     StringBuilder out = new StringBuilder();
     for (List<JsonNode> line : lines(columns, rows).toList()) {
       for (int column = 0; column < line.size(); column++) {
-        Optional<String> text = text(line.get(column)).map(RowFormat::defuse);
+        Optional<String> text = text(line.get(column)).map(Formulas::defuse);
         (text.filter(String::isEmpty).isPresent() ? QUOTED : PLAIN)
             .print(text.orElse(null), out, column == 0);
       }
       PLAIN.println(out);
     }
     return out.toString();
-  }
-
-  /** A spreadsheet would run text that starts like a formula. */
-  private static String defuse(String text) {
-    return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
   }
 
   private static Stream<List<JsonNode>> lines(

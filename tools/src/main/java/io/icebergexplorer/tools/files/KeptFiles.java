@@ -3,11 +3,13 @@ package io.icebergexplorer.tools.files;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.math.LongMath;
+import io.icebergexplorer.catalog.SourceTables;
 import io.icebergexplorer.config.UserFolders;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.explorer.Visit;
+import io.icebergexplorer.text.Json;
 import io.icebergexplorer.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +35,7 @@ public enum KeptFiles {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** Where a file is. A remote caller is told no path. */
-  public record Saved(Optional<String> path, String uri, long bytes) {
+  public record Saved(Optional<String> path, String uri) {
     public String place() {
       return path.orElse(uri);
     }
@@ -75,7 +77,8 @@ public enum KeptFiles {
       try {
         content.writeTo(draft);
         Files.createDirectories(sourcesFolder(visit));
-        Files.writeString(sourcesFolder(visit).resolve(name), "{}");
+        Files.writeString(
+            sourcesFolder(visit).resolve(name), Json.write(visit.lakehouse().sourceTables()));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(draft);
@@ -83,8 +86,7 @@ public enum KeptFiles {
       Saved saved =
           new Saved(
               Optional.of(file.toString()).filter(path -> !visit.call().caller().isRemote()),
-              uriPrefix() + name,
-              Files.size(file));
+              uriPrefix() + name);
       deleteOld(visit);
       return saved;
     } catch (IOException e) {
@@ -101,7 +103,11 @@ public enum KeptFiles {
       throw missing(name);
     }
     try {
-      Files.readString(sourcesFolder(visit).resolve(name));
+      visit
+          .lakehouse()
+          .checkStillVisible(
+              Json.MAPPER.readValue(
+                  sourcesFolder(visit).resolve(name).toFile(), SourceTables.class));
     } catch (IOException e) {
       throw missing(name);
     }

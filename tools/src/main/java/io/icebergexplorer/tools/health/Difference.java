@@ -44,7 +44,10 @@ record Difference(
             ? "."
             : ", "
                 + signed(added.deleteFiles() - removed.deleteFiles(), "delete file")
-                + ", whose deletes are not subtracted.");
+                + ", whose deletes are not subtracted.")
+        + (removed.dataFiles() + added.deleteFiles() == 0
+            ? ""
+            : " Rewritten rows count as both added and removed; table_changes gives the rows that really changed.");
   }
 
   private static String signed(long change, String noun) {

@@ -3,7 +3,6 @@ package io.icebergexplorer.tools.health;
 import com.google.common.collect.Lists;
 import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.catalog.TableVersion;
-import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.health.model.SnapshotInfo;
 import io.icebergexplorer.text.Words;
@@ -30,7 +29,7 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
   record Output(
       String summary,
       @Description("Newest first.") List<Commit> snapshots,
-      @Description("Of the table's whole life, newest first.") List<SchemaVersion> schemaChanges,
+      @Description("Those between from and to, newest first.") List<SchemaVersion> schemaChanges,
       Optional<Difference> difference,
       @Description(
               "For the user to run: goes back to from, or else to before the newest listed commit that changed rows.")
@@ -42,7 +41,7 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
   public ToolSpec<Input, Output> spec() {
     return ToolSpec.of(
         "table_history",
-        "Lists the commits of a table or branch: when, by what writer, and whether rows changed or files were only compacted. Also its schema changes, and the statement that rolls back a bad commit (choose it with to). With from, says what changed between two snapshots. Reads no data.",
+        "Lists the commits of a table or branch: when, by what writer, and whether rows changed or files were only compacted. Also its schema changes, and the statement that rolls back a bad commit (choose it with to). With from, says which files changed; table_changes gives the rows. Reads no data.",
         Input.class,
         Output.class);
   }
@@ -54,12 +53,10 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
     TableVersion to = input.to().map(timeline::end).orElse(timeline.head());
     Optional<TableVersion> from = input.from().map(timeline::start);
     List<SnapshotInfo> commits = timeline.after(from, to);
-    if (from.isPresent()
-        && commits.isEmpty()
-        && input.to().isPresent()
-        && !timeline.after(Optional.of(to), from.get()).isEmpty()) {
-      throw ErrorCode.INVALID_ARGUMENT.error("from is later than to. Swap them.");
+    if (input.to().isPresent()) {
+      from.ifPresent(start -> timeline.checkOrder(start, to));
     }
+    SchemaHistory schemas = SchemaHistory.of(table.metadata(), from, to, input.to().isPresent());
     Page<Commit> page =
         Page.of(
             Lists.transform(commits, Commit.maker(table.metadata())::apply),
@@ -73,12 +70,12 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
         summary(table, input, commits)
             + (from.isEmpty() ? timeline.note(to) : "")
             + difference.map(Difference::inWords).orElse("")
-            + (firstPage ? SchemaVersion.note(table.metadata()) : "")
+            + (firstPage ? schemas.note() : "")
             + page.note();
     return new Output(
         summary,
         page.items(),
-        firstPage ? SchemaVersion.of(table.metadata()) : List.of(),
+        firstPage ? schemas.versions() : List.of(),
         difference,
         firstToUndo(commits, from.isPresent())
             .filter(any -> firstPage)
@@ -105,8 +102,8 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
         + (commits.isEmpty()
             ? "."
             : changes.isEmpty()
-                ? "; none changed rows."
-                : "; %s changed rows, the last at %s."
+                ? "; none of these commits changed rows."
+                : "; %s of these commits changed rows, the last at %s."
                     .formatted(Words.number(changes.size()), changes.get(0).committedAt()));
   }
 }

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.icebergexplorer.catalog.At;
 import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.catalog.TableVersion;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.health.model.SnapshotInfo;
 import io.icebergexplorer.text.Words;
 import java.time.Instant;
@@ -64,6 +65,34 @@ final class Timeline {
     return Lists.reverse(lineage(to)).stream()
         .filter(snapshot -> !known.contains(snapshot.snapshotId()))
         .toList();
+  }
+
+  /** Refuses a range that runs backwards. Two versions on different branches are in no order. */
+  void checkOrder(TableVersion from, TableVersion to) {
+    if (after(Optional.of(from), to).isEmpty() && !after(Optional.of(to), from).isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.error("from is later than to. Swap them.");
+    }
+  }
+
+  /** The table before the last commit up to {@code to} that changed rows. */
+  TableVersion beforeLastChange(TableVersion to) {
+    Optional<SnapshotInfo> last =
+        after(Optional.empty(), to).stream().filter(SnapshotInfo::changesData).findFirst();
+    Optional<String> parent =
+        last.or(() -> lineage(to).stream().findFirst()).flatMap(SnapshotInfo::parentSnapshotId);
+    if (parent.isEmpty()) {
+      return new TableVersion(table, Optional.empty(), to.schema());
+    }
+    return snapshots.stream()
+        .filter(snapshot -> snapshot.snapshotId().equals(parent.get()))
+        .findFirst()
+        .map(this::version)
+        .orElseThrow(
+            () ->
+                ErrorCode.NOT_FOUND.error(
+                    "The snapshot of "
+                        + table.name()
+                        + " before its last change of rows has expired. Give from; table_history lists what remains."));
   }
 
   /** Sentences, each starting with a space, on what the lineage of {@code to} leaves out. */

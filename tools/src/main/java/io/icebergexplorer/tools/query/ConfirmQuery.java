@@ -3,11 +3,12 @@ package io.icebergexplorer.tools.query;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.explorer.Visit;
-import io.icebergexplorer.query.result.RowCap;
+import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 final class ConfirmQuery implements Tool<ConfirmQuery.Input, QueryResult> {
   /** A plan's whole price object is welcome, but only its bytes and requests are compared. */
@@ -43,13 +44,15 @@ final class ConfirmQuery implements Tool<ConfirmQuery.Input, QueryResult> {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "The dollars are not those of this price, so the user was shown something else. Pass the price exactly as explain_query gave it.");
     }
-    return QueryResult.of(
+    Pager pager = new Pager(visit, Optional.empty(), UnaryOperator.identity());
+    Answer answer =
         visit
             .queries()
             .confirm(
                 input.planId(),
                 input.sql(),
                 new Cost(price.bytes(), price.requests()),
-                RowCap.forModel(visit.config().limits())));
+                pager.cap(visit.queries().engineOf(input.planId())));
+    return QueryResult.of(pager.first(answer, input.sql().strip()));
   }
 }

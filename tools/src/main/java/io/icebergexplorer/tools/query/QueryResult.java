@@ -27,6 +27,8 @@ public record QueryResult(
         @Masking(Masking.Level.NOTHING)
         List<List<JsonNode>> rows,
     @Description("True if the query has more rows than these.") boolean truncated,
+    @Description("The rows of all pages, where that is known.") Optional<Integer> totalRows,
+    Optional<String> nextCursor,
     @Description("Present only if the rows are an estimate.") Optional<Approximate> approximate,
     Outcome.Tier tier,
     @Description("Set for a remote engine, whose price is an estimate.") Optional<String> engine,
@@ -43,24 +45,35 @@ public record QueryResult(
       EnumSet.of(Warning.Code.SOFT_DELETES, Warning.Code.HISTORY_ROWS, Warning.Code.NO_TEXT_MATCH);
 
   public static QueryResult of(Answer answer) {
-    ResultTable table = answer.outcome().table();
+    return of(new Pager.Paged(answer, ResultPage.unpaged(answer)));
+  }
+
+  static QueryResult of(Pager.Paged paged) {
+    Answer answer = paged.answer();
+    ResultPage page = paged.page();
+    ResultTable table = page.table();
     return new QueryResult(
-        summary(answer),
+        summary(answer, page),
         table.columns(),
         table.rows(),
         table.truncated(),
-        answer.outcome().approximation().map(Approximate::of),
+        page.totalRows(),
+        page.nextCursor(),
+        page.approximation().map(Approximate::of),
         answer.outcome().tier(),
         answer.remoteEngine(),
         answer.price(),
         answer.read(),
         answer.spent(),
         Optional.of(answer.retried()).filter(cost -> cost.requests() > 0),
-        Stream.concat(
-                masking(table),
-                answer.warnings().stream()
-                    .filter(warning -> ABOUT_MEANING.contains(warning.code())))
-            .toList());
+        Stream.concat(masking(table), warningsOnMeaning(answer).stream()).toList());
+  }
+
+  /** Those of an answer's warnings that say how its rows may mislead. */
+  public static List<Warning> warningsOnMeaning(Answer answer) {
+    return answer.warnings().stream()
+        .filter(warning -> ABOUT_MEANING.contains(warning.code()))
+        .toList();
   }
 
   /** The end of a sentence that starts with the count of rows. */
@@ -90,22 +103,24 @@ public record QueryResult(
                     .formatted(Secrets.MASK, Words.count(table.valuesMasked(), "value"))));
   }
 
-  private static String summary(Answer answer) {
-    ResultTable table = answer.outcome().table();
-    return (table.truncated() ? "The first " : "")
-        + Words.count(table.rows().size(), "row")
-        + origin(answer)
-        + answer.outcome().approximation().map(estimate -> " " + estimate.inWords()).orElse("")
-        + (table.truncated()
-            ? " There are more: aggregate, filter, or page with ORDER BY and OFFSET."
-            : "")
-        + (table.valuesCut() == 0
-            ? ""
-            : " Cut short, ending in …: "
-                + Words.count(table.valuesCut(), "long value")
-                + ". Select fewer of them, or use substr.")
-        + (table.valuesMasked() == 0
-            ? ""
-            : " A secret is masked in " + Words.count(table.valuesMasked(), "value") + ".");
+  private static String summary(Answer answer, ResultPage page) {
+    return page.extent()
+        + (page.start() == 0 ? origin(answer) : ", kept from the query's run.")
+        + page.approximation().map(estimate -> " " + estimate.inWords()).orElse("")
+        + wayToMore(answer, page)
+        + page.omissions();
+  }
+
+  private static String wayToMore(Answer answer, ResultPage page) {
+    if (!page.table().truncated()) {
+      return "";
+    } else if (page.nextCursor().isPresent()) {
+      return " For more, pass next_cursor to run_query as cursor, which is free"
+          + (page.totalRows().isPresent()
+              ? "."
+              : "; for all of them, aggregate or use export_query.");
+    }
+    return " There are more: aggregate, filter, or "
+        + (answer.remoteEngine().isPresent() ? "raise max_rows." : "use export_query.");
   }
 }

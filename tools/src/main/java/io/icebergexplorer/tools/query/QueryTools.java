@@ -9,7 +9,8 @@ import java.util.List;
 public final class QueryTools {
   static final String SQL =
       "One SELECT in DuckDB's dialect, over namespace.table. Time travel: t AT (VERSION => id, 'branch' or 'tag') or t AT (TIMESTAMP => time). Metadata: t$snapshots, $history, $refs, $manifests, $files, $partitions.";
-  static final String MAX_BYTES = "Refuse above this many bytes. It can only lower the limits.";
+  public static final String MAX_BYTES =
+      "Refuse above this many bytes. It can only lower the limits.";
 
   static final String ENGINE =
       "\"trino\", if configured, for a query too big to run here. The SQL is then in Trino's dialect.";
@@ -18,7 +19,8 @@ public final class QueryTools {
 
   public static List<Tool<?, ?>> all(Config config) {
     List<Tool<?, ?>> tools =
-        new ArrayList<>(List.of(new ExplainQuery(), new RunQuery(), new ShowUsage()));
+        new ArrayList<>(
+            List.of(new ExplainQuery(), new RunQuery(), new ExportQuery(), new ShowUsage()));
     if (config.confirmation() == Config.Confirmation.CLIENT_PROMPT) {
       tools.add(new ConfirmQuery());
     }

@@ -1,20 +1,27 @@
 package io.icebergexplorer.tools.query;
 
-import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.explorer.Visit;
+import io.icebergexplorer.query.Answer;
+import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.QueryRequest;
+import io.icebergexplorer.query.engine.EmbeddedEngine;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 final class RunQuery implements Tool<RunQuery.Input, QueryResult> {
   record Input(
       @Description(QueryTools.SQL) Optional<String> sql,
-      @Description("From explain_query, in place of sql.") Optional<String> planId,
+      @Description(SqlOrPlan.PLAN_ID) Optional<String> planId,
       @Description(QueryTools.MAX_BYTES) Optional<Long> maxBytes,
-      @Description(QueryTools.ENGINE) Optional<String> engine) {}
+      @Description(QueryTools.ENGINE) Optional<String> engine,
+      @Description("The most rows to return. Default: all of a small result, else the first 100.")
+          Optional<Integer> maxRows,
+      @Description("A next_cursor, in place of sql: more rows, without running the query again.")
+          Optional<String> cursor) {}
 
   @Override
   public ToolSpec<Input, QueryResult> spec() {
@@ -27,25 +34,25 @@ final class RunQuery implements Tool<RunQuery.Input, QueryResult> {
 
   @Override
   public QueryResult call(Input input, Visit visit) {
-    Optional<String> sql = input.sql().filter(text -> !text.isBlank());
-    Optional<String> planId = input.planId().map(String::strip).filter(text -> !text.isEmpty());
-    if (sql.isPresent() == planId.isPresent()) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "Give either sql, or a plan_id from explain_query"
-              + (sql.isPresent() ? ", not both." : "."));
+    Pager pager = new Pager(visit, input.maxRows(), UnaryOperator.identity());
+    Optional<String> request = input.sql().or(input::planId).map(String::strip);
+    if (input.cursor().isPresent()) {
+      return QueryResult.of(pager.next(input.cursor().get(), request));
     }
-    if (planId.isPresent()) {
-      input
-          .engine()
-          .filter(name -> !name.isBlank())
-          .ifPresent(name -> visit.queries().checkEngine(planId.get(), name));
-    }
-    RowCap cap = RowCap.forModel(visit.config().limits());
-    return QueryResult.of(
-        planId.isPresent()
-            ? visit.queries().runPlan(planId.get(), input.maxBytes(), cap)
-            : visit
-                .queries()
-                .run(new QueryRequest(sql.orElseThrow(), input.maxBytes(), input.engine()), cap));
+    SqlOrPlan query = new SqlOrPlan(input.sql(), input.planId());
+    Queries queries = visit.queries();
+    query
+        .planId()
+        .ifPresent(plan -> input.engine().ifPresent(name -> queries.checkEngine(plan, name)));
+    RowCap cap =
+        pager.cap(
+            query.planId().map(queries::engineOf).or(input::engine).orElse(EmbeddedEngine.NAME));
+    Answer answer =
+        query.run(
+            queries,
+            sql -> new QueryRequest(sql, input.maxBytes(), input.engine()),
+            input.maxBytes(),
+            cap);
+    return QueryResult.of(pager.first(answer, request.orElseThrow()));
   }
 }

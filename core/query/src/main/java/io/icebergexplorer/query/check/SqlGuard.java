@@ -66,7 +66,7 @@ final class SqlGuard {
 
   static ExplorerException notReadOnly() {
     return ErrorCode.NOT_READ_ONLY.error(
-        "Only a SELECT can run here; this server changes nothing. For a query's plan, call explain_query with the SELECT alone.");
+        "Only a SELECT can run here; this server changes nothing. For a file of rows, as COPY writes, call export_query with the SELECT. For a query's plan, call explain_query with the SELECT alone.");
   }
 
   private static void visit(JsonNode node, int depth) {

@@ -21,6 +21,8 @@ final class ResultReader {
       Session session, String sql, List<Session.OutputColumn> columns, RowCap cap) {
     List<ResultType> types =
         columns.stream().map(column -> ResultType.parse(column.type())).toList();
+    // No more rows than this can fit, since a cell takes a character and a comma.
+    long mostRows = Math.min(cap.rows(), cap.characters() / (2L * types.size()) + 1);
     // One row and one character more than is shown tell that there was more.
     String capped =
         "SELECT %s FROM (%s) AS result(%s) LIMIT %s"
@@ -31,12 +33,12 @@ final class ResultReader {
                             "left("
                                 + text("c" + i, types.get(i))
                                 + ", "
-                                + (cap.cellCharacters() + 1)
+                                + (cap.longestCell() + 1)
                                 + ")")
                     .collect(joining(", ")),
                 sql,
                 IntStream.range(0, types.size()).mapToObj(i -> "c" + i).collect(joining(", ")),
-                cap.rows() + 1L);
+                mostRows + 1);
     ResultTable.Builder table =
         new ResultTable.Builder(
             columns.stream()
@@ -62,7 +64,7 @@ final class ResultReader {
     if (text == null) {
       return NullNode.getInstance();
     }
-    if (text.length() > cap.cellCharacters()) {
+    if (text.length() > cap.longestCell()) {
       return TextNode.valueOf(text);
     }
     return type.convert(isPlain(type) ? TextNode.valueOf(text) : Cells.parse(text));

@@ -1,10 +1,13 @@
 package io.icebergexplorer.query.compute;
 
+import static java.util.stream.Collectors.joining;
+
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 
 /** What becomes of a query's rows. */
 public interface ResultSink {
@@ -21,5 +24,15 @@ public interface ResultSink {
   static ResultSink under(RowCap cap) {
     return (session, plan, folder) ->
         ResultReader.read(session, plan.executable(), plan.columns(), cap);
+  }
+
+  /**
+   * Rows with a plan's columns as the table {@code result(c0, c1, …)}, since their own labels may
+   * repeat.
+   */
+  static String numbered(String rows, QueryPlan plan) {
+    return IntStream.range(0, plan.columns().size())
+        .mapToObj(i -> "c" + i)
+        .collect(joining(", ", rows + " AS result(", ")"));
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * The shape of a result column. DuckDB gives every leaf as text, since its driver loses digits and
  * zones.
  */
-sealed interface ResultType {
+public sealed interface ResultType {
   /** The same shape with text for leaves. */
   String asText();
 

@@ -18,4 +18,13 @@ public record Approximation(
   public Approximation ofRows(int from, int to) {
     return new Approximation(confidence, sampledShare, intervals.subList(from, to), inWords);
   }
+
+  /** The same for a result that was cut to so many columns. */
+  public Approximation ofFirstColumns(int columns) {
+    return new Approximation(
+        confidence,
+        sampledShare,
+        intervals.stream().map(row -> row.subList(0, columns)).toList(),
+        inWords);
+  }
 }
