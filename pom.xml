@@ -26,6 +26,7 @@
     <module>core/trino</module>
     <module>core/health</module>
     <module>core/advice</module>
+    <module>core/chart</module>
     <module>core</module>
     <module>tools</module>
     <module>server</module>
@@ -70,6 +71,16 @@
       <dependency>
         <groupId>io.icebergexplorer</groupId>
         <artifactId>iceberg-explorer-advice</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icebergexplorer</groupId>
+        <artifactId>iceberg-explorer-chart</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icebergexplorer</groupId>
+        <artifactId>iceberg-explorer-viewer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -304,6 +315,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jfree</groupId>
+        <artifactId>jfreechart</artifactId>
+        <version>1.5.6</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.icebergexplorer</groupId>
+      <artifactId>iceberg-explorer-chart</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icebergexplorer</groupId>
       <artifactId>iceberg-explorer-trino</artifactId>
     </dependency>
   </dependencies>

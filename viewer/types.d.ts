@@ -190,6 +190,51 @@ interface Block {
   rows: string[][];
 }
 
+// A query's chart, as the record Chart in core/chart has it.
+
+interface QueryChart {
+  kind: "line" | "bar" | "area" | "scatter" | "histogram";
+  title: string;
+  notes: string[];
+  x: ChartAxis;
+  y: ChartAxis;
+  series: ChartSeries[];
+  stacked: boolean;
+  horizontal: boolean;
+  slot: number;
+}
+
+interface ChartAxis {
+  label: string;
+  scale: ChartScale;
+  min: number;
+  max: number;
+  ticks: { value: number; label: string }[];
+}
+
+type ChartScale =
+  | { type: "numbers"; whole: boolean }
+  | { type: "times"; zone: string; grain: "second" | "minute" | "hour" | "day" | "month" | "year" }
+  | { type: "categories"; names: string[] };
+
+interface ChartSeries {
+  name: string;
+  color: string;
+  points: ChartPoint[];
+}
+
+interface ChartPoint {
+  x: number;
+  y?: number;
+  interval?: ChartInterval;
+  across?: ChartInterval;
+}
+
+interface ChartInterval {
+  low?: number;
+  high?: number;
+}
+
 // What the host of an MCP App sends.
 
 interface HostMessage {

@@ -74,6 +74,8 @@ class LayoutTest {
         .definedBy(packages("health"))
         .layer("advice")
         .definedBy(packages("advice"))
+        .layer("chart")
+        .definedBy(packages("chart"))
         .layer("explorer")
         .definedBy(packages("explorer"))
         .layer("users")
@@ -90,6 +92,8 @@ class LayoutTest {
         .mayOnlyAccessLayers("lake", "scan", "query")
         .whereLayer("trino")
         .mayOnlyBeAccessedByLayers("explorer")
+        .whereLayer("chart")
+        .mayOnlyAccessLayers("lake", "query")
         .whereLayer("advice")
         .mayOnlyAccessLayers("lake", "scan", "query", "health")
         .ensureAllClassesAreContainedInArchitectureIgnoring(SANDBOX)
@@ -235,6 +239,7 @@ class LayoutTest {
             "core/lake",
             "core/query",
             "core/trino",
+            "core/chart",
             "core/health",
             "core/advice",
             "core",

@@ -20,7 +20,12 @@ public final class QueryTools {
   public static List<Tool<?, ?>> all(Config config) {
     List<Tool<?, ?>> tools =
         new ArrayList<>(
-            List.of(new ExplainQuery(), new RunQuery(), new ExportQuery(), new ShowUsage()));
+            List.of(
+                new ExplainQuery(),
+                new RunQuery(),
+                new ChartQuery(),
+                new ExportQuery(),
+                new ShowUsage()));
     if (config.confirmation() == Config.Confirmation.CLIENT_PROMPT) {
       tools.add(new ConfirmQuery());
     }

@@ -12,6 +12,7 @@ import io.icebergexplorer.tools.Result;
 import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.advice.AdviceTools;
 import io.icebergexplorer.tools.catalog.CatalogTools;
+import io.icebergexplorer.tools.files.Illustrated;
 import io.icebergexplorer.tools.health.HealthTools;
 import io.icebergexplorer.tools.query.QueryTools;
 import io.icebergexplorer.tools.stats.ColumnStats;

@@ -97,14 +97,7 @@ public final class ExportSink<T> implements ResultSink {
       throw ErrorCode.UNAVAILABLE.error(
           "Cannot write the export (" + e + "). Check the free space of state_dir.", e);
     }
-    return new ResultTable(
-        plan.columns().stream()
-            .map(column -> new ResultTable.Column(column.name(), column.type()))
-            .toList(),
-        List.of(),
-        false,
-        0,
-        0);
+    return ResultTable.NONE;
   }
 
   /** Returns the number of rows. */

@@ -31,12 +31,11 @@ public record ResultTable(
     List<List<JsonNode>> rows,
     boolean truncated,
     long valuesCut,
-    long valuesMasked) {
+    long valuesMasked,
+    int columnsLeftOut) {
   /** What a sink shows that keeps its rows to itself. */
   public static final ResultTable NONE = new ResultTable(List.of(), List.of(), false, 0, 0);
 
-    long valuesMasked,
-    int columnsLeftOut) {
   /** With all its columns. */
   public ResultTable(
       List<Column> columns,

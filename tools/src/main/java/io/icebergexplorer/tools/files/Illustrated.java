@@ -1,4 +1,4 @@
-package io.icebergexplorer.tools.toolbox;
+package io.icebergexplorer.tools.files;
 
 import java.util.Optional;
 
