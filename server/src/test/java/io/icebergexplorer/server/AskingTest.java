@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -133,7 +134,7 @@ class AskingTest {
     Path config = lake.config(ALWAYS_ASK, "\"confirmation\": \"client_prompt\"");
     try (McpTestClient client = McpTestClient.serve(Main::run, config)) {
       assertThat(client.sdk().listTools().tools())
-          .filteredOn(tool -> tool.meta() != null)
+          .filteredOn(tool -> tool.meta() != null && !tool.meta().keySet().equals(Set.of("ui")))
           .singleElement()
           .satisfies(
               tool -> {

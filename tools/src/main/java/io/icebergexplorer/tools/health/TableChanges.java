@@ -2,7 +2,6 @@ package io.icebergexplorer.tools.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.config.Config;
@@ -34,6 +33,7 @@ import io.icebergexplorer.tools.query.ResultPage;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -249,13 +249,13 @@ final class TableChanges implements Tool<TableChanges.Input, TableChanges.Output
                 ? " They changed "
                 : " The first " + Words.number(changes.updatesInRows()) + " changed ")
             + Words.list(
-                Multisets.copyHighestCountFirst(changed).entrySet().stream()
+                changed.elementSet().stream()
+                    .sorted(Comparator.comparingInt(column -> -changed.count(column)))
                     .map(
                         column ->
-                            Words.shorten(
-                                    changes.rows().columns().get(column.getElement()).name(), 60)
+                            Words.shorten(changes.rows().columns().get(column).name(), 60)
                                 + " ("
-                                + Words.count(column.getCount(), "row")
+                                + Words.count(changed.count(column), "row")
                                 + ")")
                     .toList(),
                 MOST_NAMED_COLUMNS)

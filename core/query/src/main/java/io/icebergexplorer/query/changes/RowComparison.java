@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.changes;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
@@ -97,7 +98,7 @@ public record RowComparison(
             ids.keySet().stream()
                 .sorted()
                 .filter(known -> readings.stream().anyMatch(known::equalsIgnoreCase)))
-        .map(known -> schema.findField(ids.get(known)))
+        .map(known -> schema.findField(requireNonNull(ids.get(known))))
         .filter(
             field ->
                 path(field, schema).stream()
