@@ -8,7 +8,7 @@ const storage = JSON.parse(properties);
 const TABLE = /\{c\}(\w+)\.(\w+)/g;
 const SETTINGS = [
   // Threads wait for storage most of the time, so it gets more of them than it has cores.
-  "max_threads = 16",
+  "max_threads = 32",
   "max_download_threads = 32",
   "max_memory_usage = 6000000000",
   "use_iceberg_partition_pruning = 1",

@@ -174,6 +174,15 @@ class ShortcutsTest {
   }
 
   @Test
+  void aFilterColumnIsNotFetchedWhereEveryRowPasses() {
+    Answer filtered = run(INDEXED, "SELECT sum(k) FROM {t} WHERE pad >= '+' AND id < 60000");
+    USER.emptyCache();
+    Answer plain = run(INDEXED, "SELECT sum(k) FROM {t}");
+    assertThat(filtered.outcome().table().rows()).isEqualTo(plain.outcome().table().rows());
+    assertThat(filtered.read()).isEqualTo(plain.read());
+  }
+
+  @Test
   void aTinyTableGoesFirstAsASubqueryOrThroughAnExpression() {
     TableWriter small = table("id int");
     small.append(small.row(3), small.row(40), small.row(120));

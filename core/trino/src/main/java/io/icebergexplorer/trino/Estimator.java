@@ -23,6 +23,7 @@ import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.plan.ReadScope;
 import io.icebergexplorer.query.plan.Scan;
+import io.icebergexplorer.query.plan.SettledColumns;
 import io.icebergexplorer.query.plan.Source;
 import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.FileRead;
@@ -105,6 +106,7 @@ record Estimator(
         new Source(theirs.table().toString(), version, Optional.empty(), schema),
         columns,
         FieldChoice.whole(columns),
+        SettledColumns.NONE,
         filter,
         Optional.empty(),
         Optional.empty(),

@@ -39,7 +39,10 @@ final class ScanView {
 
   /** What the files of one branch have in common, besides their schema. */
   private record Variant(
-      int specId, boolean hasPositionDeletes, Set<EqualityDeletes.Kind> equalityDeletes) {}
+      int specId,
+      boolean hasPositionDeletes,
+      Set<EqualityDeletes.Kind> equalityDeletes,
+      Set<NestedField> settled) {}
 
   private final ScanRead read;
   private final Scan scan;
@@ -102,7 +105,7 @@ final class ScanView {
     EqualityDeletes keys = new EqualityDeletes(read, faults);
     positions.load(session, files, cancellation);
     keys.load(session, files, cancellation);
-    FileColumns columns = FileColumns.of(scan, Set.of());
+    FileColumns columns = FileColumns.of(scan, Set.of(), Set.of());
     List<Batch.Member<PlannedFile>> parts =
         Parallel.compute(
                 cancellation,
@@ -126,7 +129,12 @@ final class ScanView {
     return Batch.of(
             parts,
             columns,
-            file -> new Variant(file.spec().specId(), positions.touch(file), keys.kinds(file)))
+            file ->
+                new Variant(
+                    file.spec().specId(),
+                    positions.touch(file),
+                    keys.kinds(file),
+                    scan.settled().in(file)))
         .stream()
         .map(
             batch -> {
@@ -138,19 +146,24 @@ final class ScanView {
               faults.note(
                   batch,
                   Stream.concat(
-                          scan.columns().stream()
+                          scan.columnsOf(batch.example()).stream()
                               .filter(projection::isStored)
                               .map(column -> projection.column(column, scan.fields())),
                           batch.example().keyIds(table).stream()
                               .flatMap(
                                   id -> projection.storedKey(FieldPath.of(table, id)).stream()))
                       .toList());
+              Set<NestedField> settled = scan.settled().in(batch.example());
               RowColumnValues rowColumns = new RowColumnValues(batch, projection);
               return columns(
                       column ->
                           RowColumn.of(column)
                               .map(rowColumns::of)
-                              .orElseGet(() -> value(projection, column)))
+                              .orElseGet(
+                                  () ->
+                                      settled.contains(column)
+                                          ? scan.settled().standIn(column)
+                                          : value(projection, column)))
                   + origin.of(batch)
                   + " FROM "
                   + batch.from()
@@ -163,8 +176,8 @@ final class ScanView {
   /** The scan's columns, with as many of their fields as were fetched. */
   private List<NestedField> fetched(PlannedFile file) {
     return file.file().format() == FileFormat.PARQUET
-        ? scan.fields().prune(scan.columns())
-        : scan.columns();
+        ? scan.fields().prune(scan.columnsOf(file))
+        : scan.columnsOf(file);
   }
 
   /** A LIMIT leaves files out on the word of the others' counts, so those must be true. */

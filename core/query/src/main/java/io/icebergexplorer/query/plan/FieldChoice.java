@@ -1,5 +1,8 @@
 package io.icebergexplorer.query.plan;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
 import io.icebergexplorer.catalog.LoadedTable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +34,14 @@ public record FieldChoice(Set<Integer> whole, Set<Integer> partial) {
     FieldChoice more = new FieldChoice(new HashSet<>(whole), new HashSet<>(partial));
     columns.forEach(more::addWhole);
     return more;
+  }
+
+  /** Without some top-level columns that have no fields. */
+  public FieldChoice without(Collection<NestedField> columns) {
+    return new FieldChoice(
+        Sets.difference(whole, columns.stream().map(NestedField::fieldId).collect(toSet()))
+            .immutableCopy(),
+        partial);
   }
 
   public boolean includes(int id) {

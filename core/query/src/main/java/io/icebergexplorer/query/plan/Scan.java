@@ -9,6 +9,7 @@ import io.icebergexplorer.scan.filter.Filter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.iceberg.types.Types.NestedField;
@@ -24,6 +25,7 @@ public record Scan(
     Source source,
     List<NestedField> columns,
     FieldChoice fields,
+    SettledColumns settled,
     Filter filter,
     Optional<RowLimit> limit,
     Optional<RowList> list,
@@ -37,7 +39,16 @@ public record Scan(
   }
 
   public Scan only(List<PlannedFile> some, ReadScope part) {
-    return new Scan(source, columns, fields, filter, limit, list, some, pruning, summary, part);
+    return new Scan(
+        source, columns, fields, settled, filter, limit, list, some, pruning, summary, part);
+  }
+
+  /** The columns that are fetched from one of its files. */
+  public List<NestedField> columnsOf(PlannedFile file) {
+    Set<NestedField> skipped = settled.in(file);
+    return skipped.isEmpty()
+        ? columns
+        : columns.stream().filter(column -> !skipped.contains(column)).toList();
   }
 
   /** Only these fields of the files' rows, and where each row lies. */
@@ -48,6 +59,7 @@ public record Scan(
         source,
         columns.stream().filter(column -> choice.includes(column.fieldId())).toList(),
         choice,
+        settled,
         filter,
         limit,
         list,
@@ -67,6 +79,7 @@ public record Scan(
         source,
         columns,
         fields,
+        settled,
         filter,
         Optional.empty(),
         Optional.empty(),
@@ -84,6 +97,7 @@ public record Scan(
         source,
         columns,
         fields,
+        settled,
         Filter.and(List.of(filter, new Filter.Implied(needed))),
         limit,
         list,

@@ -20,11 +20,13 @@ import org.apache.iceberg.types.Types.NestedField;
  *
  * @param columnIds of top-level columns
  * @param fieldIds of those columns, or of the only fields that are taken from them
+ * @param filterOnlyIds of the top-level columns that nothing but the filter reads
  * @param feedsAggregate whether the filter is all that stands between the scan and an aggregate
  */
 record ScanNeed(
     Set<Integer> columnIds,
     Set<Integer> fieldIds,
+    Set<Integer> filterOnlyIds,
     Filter filter,
     Optional<RowLimit> limit,
     Optional<RowList> list,
@@ -40,6 +42,7 @@ record ScanNeed(
     return new ScanNeed(
         columns,
         needs.stream().flatMap(need -> need.fieldIds().stream()).collect(Collectors.toSet()),
+        Set.of(),
         Filter.or(needs.stream().map(ScanNeed::filter).toList()),
         Optional.empty(),
         Optional.empty(),
@@ -73,6 +76,9 @@ record ScanNeed(
           .forEach(filters::add);
       output = pick(output, parent.path("projection_map"));
     }
+    Set<Integer> filterOnlyIds = new HashSet<>(columnIds);
+    output.forEach(
+        term -> term.column().ifPresent(column -> filterOnlyIds.remove(column.fieldId())));
     for (; Syntax.type(parent).equals("LOGICAL_PROJECTION"); parent = next(parents)) {
       output =
           Syntax.list(parent.path("expressions")).stream()
@@ -86,6 +92,7 @@ record ScanNeed(
     return new ScanNeed(
         columnIds,
         fieldIds,
+        filterOnlyIds,
         Filter.and(filters),
         limit,
         list(parent, reader, limit),

@@ -38,7 +38,11 @@ final class Scans {
       Optional<SummaryShape> shape) {}
 
   private record Choice(
-      Filter filter, List<PlannedFile> files, Pruning pruning, Optional<Summary> summary) {}
+      Filter filter,
+      SettledColumns settled,
+      List<PlannedFile> files,
+      Pruning pruning,
+      Optional<Summary> summary) {}
 
   // Soft, since a choice holds on to entries that the manifests' own memory may have let go.
   private final Cache<Question, Choice> recent =
@@ -86,6 +90,7 @@ final class Scans {
         source,
         columns,
         fields,
+        choice.settled(),
         choice.filter(),
         need.limit(),
         need.list(),
@@ -156,6 +161,7 @@ final class Scans {
             0, 0, 0, selection.files().size() - limited.size(), limited.size() - files.size());
     return new Choice(
         filter,
+        SettledColumns.of(source.schema(), filter, need.filterOnlyIds(), files),
         List.copyOf(files),
         selection.pruning().plus(skipped),
         summary.filter(used -> files.size() < limited.size()));

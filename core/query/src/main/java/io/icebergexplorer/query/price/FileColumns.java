@@ -38,13 +38,16 @@ public record FileColumns(FieldChoice fields, Set<Integer> leafIds, Optional<Nam
     return of(columns, FieldChoice.whole(columns), mapping);
   }
 
-  /** What a scan reads of a data file whose equality deletes have these keys. */
-  public static FileColumns of(Scan scan, Set<Integer> keyIds) {
+  /**
+   * What a scan reads of a data file in which these columns are settled, and whose equality deletes
+   * have these keys.
+   */
+  public static FileColumns of(Scan scan, Set<NestedField> settled, Set<Integer> keyIds) {
     LoadedTable table = scan.source().table();
     List<NestedField> keys = keyIds.stream().map(id -> FieldPath.of(table, id).top()).toList();
     return of(
         Stream.concat(scan.columns().stream(), keys.stream()).toList(),
-        scan.fields().withWhole(keys),
+        scan.fields().without(settled).withWhole(keys),
         table.mappings().usable());
   }
 

@@ -24,6 +24,7 @@ import java.util.function.Function;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Prices a plan from its manifest entries and the cache. It makes no request. */
 public final class Pricer {
@@ -73,7 +74,7 @@ public final class Pricer {
 
   private ScanRead price(Scan scan) {
     LoadedTable table = scan.source().table();
-    FileColumns columns = FileColumns.of(scan, Set.of());
+    FileColumns columns = FileColumns.of(scan, Set.of(), Set.of());
     List<Candidate> candidates = new ArrayList<>();
     long rowGroups = 0;
     List<FileNeed> found =
@@ -99,9 +100,13 @@ public final class Pricer {
       kept.forEach(candidate -> candidate.unreadFilters().forEach(candidate.need()::addPiece));
       return ScanRead.of(scan, List.of(), rowGroups, false, false);
     }
-    Map<Set<Integer>, FileColumns> withKeys = new HashMap<>(Map.of(Set.of(), columns));
+    record Variant(Set<NestedField> settled, Set<Integer> keyIds) {}
+    Map<Variant, FileColumns> variants = new HashMap<>();
     Function<PlannedFile, FileColumns> wanted =
-        file -> withKeys.computeIfAbsent(file.keyIds(table), keys -> FileColumns.of(scan, keys));
+        file ->
+            variants.computeIfAbsent(
+                new Variant(scan.settled().in(file), file.keyIds(table)),
+                variant -> FileColumns.of(scan, variant.settled(), variant.keyIds()));
     PageChooser pages = new PageChooser(scan, indexes, wanted);
     kept = pages.narrow(kept);
     for (Candidate candidate : kept) {
