@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const FOLDER = fileURLToPath(new URL("../target/browser/", import.meta.url));
-const LAUNCHER =
+export const LAUNCHER =
   process.env.ICEBERG_EXPLORER ??
   fileURLToPath(new URL("../../bin/iceberg-explorer", import.meta.url));
 mkdirSync(FOLDER, { recursive: true });
@@ -13,15 +13,17 @@ export function pathOf(name) {
   return FOLDER + name;
 }
 
-/** Runs a command that writes a file, away from the user's own config and state. */
+/** Keeps the program away from the user's own config and state. */
+export const ENVIRONMENT = {
+  ...process.env,
+  XDG_STATE_HOME: pathOf("state"),
+  XDG_CONFIG_HOME: pathOf("config"),
+  ICEBERG_EXPLORER_CONFIG: "",
+};
+
+/** Runs a command that writes a file. */
 export function written(name, ...command) {
-  const env = {
-    ...process.env,
-    XDG_STATE_HOME: pathOf("state"),
-    XDG_CONFIG_HOME: pathOf("config"),
-    ICEBERG_EXPLORER_CONFIG: "",
-  };
-  execFileSync(LAUNCHER, [...command, "-o", pathOf(name)], { env, stdio: "pipe" });
+  execFileSync(LAUNCHER, [...command, "-o", pathOf(name)], { env: ENVIRONMENT, stdio: "pipe" });
   return pathOf(name);
 }
 
@@ -71,7 +73,7 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
 }
 
-/** Opens a report offline. `problems` gathers errors, dialogs and any request beyond the file. */
+/** Opens a page offline. */
 export async function open(browser, file, options = {}) {
   const page = await browser.newPage({
     viewport: { width: 1440, height: 900 },
@@ -79,11 +81,17 @@ export async function open(browser, file, options = {}) {
     ...options,
   });
   const url = pathToFileURL(file).href;
+  const problems = watch(page, url);
+  await page.goto(url);
+  return { page, problems };
+}
+
+/** Gathers a page's errors, its dialogs, and its requests for anything but `url`. */
+export function watch(page, url) {
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("dialog", (dialog) => problems.push(dialog.message()));
   page.on("request", (request) => request.url() !== url && problems.push(request.url()));
-  await page.goto(url);
-  return { page, problems };
+  return problems;
 }

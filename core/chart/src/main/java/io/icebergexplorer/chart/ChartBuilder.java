@@ -3,7 +3,9 @@ package io.icebergexplorer.chart;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
 import io.icebergexplorer.chart.Chart.Point;
 import io.icebergexplorer.chart.Chart.Series;
 import io.icebergexplorer.error.ErrorCode;
@@ -16,11 +18,12 @@ import io.icebergexplorer.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Makes a line, bar, area or scatter chart from a query's rows. */
 public final class ChartBuilder {
@@ -34,6 +37,12 @@ public final class ChartBuilder {
   static final int MOST_SERIES = COLORS.size();
 
   private static final double BAR_SHARE = 0.8;
+
+  /** By value and not as the rows come, so that a series has the same colour in the next chart. */
+  private static final Comparator<JsonNode> SERIES_ORDER =
+      Comparator.<JsonNode, Double>comparing(
+              cell -> ColumnRoles.value(cell).orElse(Double.POSITIVE_INFINITY))
+          .thenComparing(JsonNode::toString);
 
   private final ChartRequest request;
   private final ResultTable table;
@@ -136,16 +145,17 @@ public final class ChartBuilder {
   static List<Series> colored(List<Map.Entry<String, List<Point>>> all, List<String> notes) {
     List<Map.Entry<String, List<Point>>> drawn = all;
     if (all.size() > MOST_SERIES) {
-      drawn =
-          all.stream()
-              .sorted(
-                  Comparator.comparingDouble(
-                      series ->
-                          -series.getValue().stream()
-                              .mapToDouble(point -> Math.abs(point.y().orElse(0.0)))
-                              .sum()))
-              .limit(MOST_SERIES)
-              .toList();
+      Set<Map.Entry<String, List<Point>>> largest = Sets.newIdentityHashSet();
+      all.stream()
+          .sorted(
+              Comparator.comparingDouble(
+                  series ->
+                      -series.getValue().stream()
+                          .mapToDouble(point -> Math.abs(point.y().orElse(0.0)))
+                          .sum()))
+          .limit(MOST_SERIES)
+          .forEach(largest::add);
+      drawn = all.stream().filter(largest::contains).toList();
       notes.add(
           "Only the "
               + MOST_SERIES
@@ -165,7 +175,7 @@ public final class ChartBuilder {
   }
 
   private List<Map.Entry<String, List<Point>>> series() {
-    Map<Object, Map.Entry<String, List<Point>>> series = new LinkedHashMap<>();
+    Map<JsonNode, Map.Entry<String, List<Point>>> series = new TreeMap<>(SERIES_ORDER);
     long undrawn = 0;
     for (int row = 0; row < table.rows().size(); row++) {
       List<JsonNode> cells = table.rows().get(row);
@@ -177,7 +187,7 @@ public final class ChartBuilder {
           Optional<JsonNode> group = roles.series().map(cells::get);
           series
               .computeIfAbsent(
-                  group.isPresent() ? group.get() : column,
+                  group.orElse(IntNode.valueOf(roles.y().indexOf(column))),
                   key ->
                       Map.entry(
                           group

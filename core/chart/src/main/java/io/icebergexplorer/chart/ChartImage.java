@@ -85,7 +85,7 @@ public final class ChartImage {
   private static JFreeChart layOut(Chart chart) {
     JFreeChart picture = new JFreeChart(null, Look.TITLE, plot(chart), false);
     picture.setBackgroundPaint(Color.WHITE);
-    picture.setPadding(new RectangleInsets(16, 14, 10, 24));
+    picture.setPadding(new RectangleInsets(16, 14, 10, 32));
     picture
         .getRenderingHints()
         .put(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
@@ -103,7 +103,12 @@ public final class ChartImage {
   }
 
   private static XYPlot plot(Chart chart) {
-    XYPlot plot = new XYPlot(null, new TickedAxis(chart.x()), new TickedAxis(chart.y()), null);
+    XYPlot plot =
+        new XYPlot(
+            null,
+            new TickedAxis(chart.x(), 0),
+            new TickedAxis(chart.y(), chart.kind().fills() ? 0 : 0.01),
+            null);
     plot.setOrientation(chart.horizontal() ? PlotOrientation.HORIZONTAL : PlotOrientation.VERTICAL);
     plot.getDomainAxis().setInverted(chart.horizontal());
     plot.getDomainAxis().setTickMarksVisible(!(chart.x().scale() instanceof Scale.Categories));

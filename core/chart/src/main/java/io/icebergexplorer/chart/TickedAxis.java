@@ -18,10 +18,13 @@ final class TickedAxis extends NumberAxis {
 
   private final Axis axis;
 
-  TickedAxis(Axis axis) {
+  /** {@code below} is a share of the range, added so that a dot on the lowest tick is whole. */
+  TickedAxis(Axis axis, double below) {
     super(axis.label());
     this.axis = axis;
-    setRange(axis.min(), axis.max());
+    double range = axis.max() - axis.min();
+    // A grid line on the very edge would be clipped.
+    setRange(axis.min() - range * below, axis.max() + range / 500);
     setLabelFont(Look.LABEL);
     setLabelPaint(Look.TEXT);
     setTickLabelFont(Look.SMALL);

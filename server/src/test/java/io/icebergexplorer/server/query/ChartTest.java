@@ -100,7 +100,7 @@ class ChartTest {
 
     assertThat(chart.get("title").asText()).isEqualTo("Orders by month and channel");
     assertThat(labels(chart.get("x"))).containsExactly("Jan\n2025", "Feb", "Mar");
-    assertThat(chart.at("/series/1/points").findValuesAsText("y"))
+    assertThat(chart.at("/series/0/points").findValuesAsText("y"))
         .containsExactly("2.0", "0.0", "4.0");
     assertThat(chart.at("/y/max").asDouble()).isEqualTo(14);
   }
