@@ -1,6 +1,7 @@
 package io.icebergexplorer.query;
 
 import io.icebergexplorer.call.Cost;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
 import io.icebergexplorer.query.gate.Judgement;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param spent what pricing read
  * @param remoteEngine the engine that it is for, if its price is only an estimate
  * @param analysis the run, if one was asked for
+ * @param estimate present if the plan is for an estimate
  */
 public record Explanation(
     String planId,
@@ -25,4 +27,5 @@ public record Explanation(
     PlanReport report,
     List<Alternative> alternatives,
     Optional<Answer> analysis,
-    Optional<String> remoteEngine) {}
+    Optional<String> remoteEngine,
+    Optional<PlannedEstimate> estimate) {}

@@ -23,6 +23,7 @@ import io.icebergexplorer.query.engine.GatedListing;
 import io.icebergexplorer.query.engine.Outcome;
 import io.icebergexplorer.query.engine.PricedQuery;
 import io.icebergexplorer.query.engine.QueryContext;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Judgement;
 import io.icebergexplorer.query.gate.Ledger;
@@ -89,7 +90,8 @@ public final class Queries {
               query.report(),
               alternatives,
               Optional.empty(),
-              remoteEngine(open));
+              remoteEngine(open),
+              query.estimate());
         });
   }
 
@@ -114,7 +116,8 @@ public final class Queries {
               query.report(),
               List.of(),
               Optional.of(answer),
-              remoteEngine(open));
+              remoteEngine(open),
+              query.estimate());
         });
   }
 
@@ -381,7 +384,11 @@ public final class Queries {
         engine.budget(call).lowered(request.maxBytes()),
         request.sql(),
         rows,
-        context -> engine.price(QuerySpec.now(request.sql()), context),
+        context ->
+            request.sampleSeed().isPresent()
+                ? engine.priceApproximately(
+                    QuerySpec.now(request.sql()), request.sampleSeed().get(), context)
+                : engine.price(QuerySpec.now(request.sql()), context),
         outcome,
         work);
   }
@@ -493,6 +500,7 @@ public final class Queries {
                 query.spec(),
                 query.price(),
                 query.worstCase(),
-                budget.maxBytes()));
+                budget.maxBytes(),
+                query.estimate().map(PlannedEstimate::pin)));
   }
 }

@@ -11,6 +11,7 @@ import io.icebergexplorer.query.engine.PricedQuery;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Unconfirmed;
 import io.icebergexplorer.query.report.Alternative;
+import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.text.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,9 +85,15 @@ public final class WaysForward {
             // An error's text is masked, which would change what such SQL means.
             .filter(other -> Secrets.redact(other.sql()).equals(other.sql()))
             .toList();
+    query.report().warnings().stream()
+        .filter(warning -> warning.code() == Warning.Code.FILTER_CANNOT_PRUNE)
+        .findFirst()
+        .ifPresent(warning -> text.append(" ").append(warning.message()));
     text.append(
         alternatives.isEmpty()
-            ? " To make it cheaper, filter on a partition column or select fewer columns."
+            ? query.estimate().isPresent()
+                ? " A lower max_bytes gives a smaller sample."
+                : " To make it cheaper, filter on a partition column or select fewer columns."
             : "\nCheaper queries:");
     alternatives.forEach(
         other ->

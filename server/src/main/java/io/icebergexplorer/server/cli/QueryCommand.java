@@ -14,6 +14,7 @@ import io.icebergexplorer.query.engine.EmbeddedEngine;
 import io.icebergexplorer.query.export.ExportFormat;
 import io.icebergexplorer.query.export.ExportSink;
 import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.ByteSizes;
@@ -73,6 +74,12 @@ final class QueryCommand extends Subcommand {
       description = "trino sends it, in Trino's dialect, to the cluster of the config.")
   private @Nullable String engine;
 
+  @Option(
+      names = "--approximate",
+      description =
+          "If the exact answer is above --max-bytes, or else would need approval, estimate it from a sample that fits.")
+  private boolean approximate;
+
   @Override
   int run(Shell shell) throws IOException {
     if (maxRows != null && maxRows < 1) {
@@ -80,9 +87,14 @@ final class QueryCommand extends Subcommand {
     }
     QueryRequest request =
         new QueryRequest(
-            textOrInput(sql, shell),
-            Optional.ofNullable(maxBytes).map(QueryCommand::size),
-            Optional.ofNullable(engine));
+                textOrInput(sql, shell),
+                Optional.ofNullable(maxBytes).map(QueryCommand::size),
+                Optional.ofNullable(engine))
+            .approximate(approximate);
+    if (approximate && output != null) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "--output writes exact rows only. For an estimate with its intervals, use --format csv and redirect it.");
+    }
     Optional<ExportFormat> fileFormat = Optional.ofNullable(output).map(this::formatOf);
     try (Connection connection = options.open(shell)) {
       String account =
@@ -170,6 +182,7 @@ final class QueryCommand extends Subcommand {
     return (result.truncated() ? "The first " : "")
         + Words.count(rows, "row")
         + QueryResult.origin(answer)
+        + answer.outcome().approximation().map(estimate -> " " + estimate.inWords()).orElse("")
         + (result.truncated() ? more : "")
         + (leftOut == 0
             ? ""
@@ -182,12 +195,21 @@ final class QueryCommand extends Subcommand {
 
   /** Rewords the gate's advice, which names tools, for a person at the command line. */
   private static ExplorerException forPerson(ExplorerException error, WaysForward.Stop stop) {
+    String cheaper = withFlags(stop.cheaper());
     return switch (error.code()) {
-      case DECLINED -> error.code().error("The query was not run to its end." + stop.cheaper());
+      case DECLINED -> error.code().error("The query was not run to its end." + cheaper);
       case CONFIRMATION_UNAVAILABLE ->
-          error.code().error(stop.reason() + " " + Terminal.HOW_TO_BE_ASKED + stop.cheaper());
-      default -> error;
+          error.code().error(stop.reason() + " " + Terminal.HOW_TO_BE_ASKED + cheaper);
+      default -> error.code().error(withFlags(String.valueOf(error.getMessage())));
     };
+  }
+
+  private static String withFlags(String advice) {
+    return advice
+        .replace(
+            Alternative.RUN_AS_ESTIMATE + Alternative.WITH_MAX_BYTES,
+            "Run it with --approximate --max-bytes ")
+        .replace(Alternative.RUN_AS_ESTIMATE, "Run it with --approximate");
   }
 
   private static long size(String text) {

@@ -40,9 +40,10 @@ enum RowFormat {
   private static final CSVFormat QUOTED = PLAIN.builder().setQuoteMode(QuoteMode.ALL).get();
 
   String print(QueryResult result) throws IOException {
+    IntervalColumns table = IntervalColumns.of(result);
     return switch (this) {
-      case MARKDOWN -> markdown(result.columns(), result.rows());
-      case CSV -> csv(result.columns(), result.rows());
+      case MARKDOWN -> markdown(table.columns(), table.rows());
+      case CSV -> csv(table.columns(), table.rows());
       case JSON -> CallCommand.pretty(Redaction.apply(result)) + "\n";
     };
   }

@@ -7,6 +7,7 @@ import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.Explanation;
 import io.icebergexplorer.query.QueryRequest;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.ScanReport;
@@ -33,7 +34,10 @@ final class ExplainQuery implements Tool<ExplainQuery.Input, ExplainQuery.Output
               "Also run it, through the gate, for real figures. run_query then gives its rows for free.")
           Optional<Boolean> analyze,
       @Description(QueryTools.MAX_BYTES) Optional<Long> maxBytes,
-      @Description(QueryTools.ENGINE) Optional<String> engine) {}
+      @Description(QueryTools.ENGINE) Optional<String> engine,
+      @Description(QueryTools.APPROXIMATE) Optional<Boolean> approximate) {}
+
+  record EstimateShare(double confidence, double sampledShare) {}
 
   record Output(
       String summary,
@@ -41,6 +45,8 @@ final class ExplainQuery implements Tool<ExplainQuery.Input, ExplainQuery.Output
       @Description("Set for a remote engine, whose price is an estimate.") Optional<String> engine,
       Verdict verdict,
       Price price,
+      @Description("Present only if the plan is for an estimate. It pins its sample.")
+          Optional<EstimateShare> approximate,
       @Description("True if price covers only a first stage, after which the query may stop.")
           Optional<Boolean> staged,
       Optional<Cost> worstCase,
@@ -67,7 +73,9 @@ final class ExplainQuery implements Tool<ExplainQuery.Input, ExplainQuery.Output
 
   @Override
   public Output call(Input input, Visit visit) {
-    QueryRequest request = new QueryRequest(input.sql(), input.maxBytes(), input.engine());
+    QueryRequest request =
+        new QueryRequest(input.sql(), input.maxBytes(), input.engine())
+            .approximate(input.approximate().orElse(false));
     Explanation plan =
         input.analyze().orElse(false)
             ? visit.queries().analyze(request, RowCap.forModel(visit.config().limits()))
@@ -84,6 +92,10 @@ final class ExplainQuery implements Tool<ExplainQuery.Input, ExplainQuery.Output
             .items();
     String summary =
         run.map(ExplainQuery::ran).orElseGet(() -> priced(plan, visit))
+            + plan.estimate()
+                .map(
+                    estimate -> " Its answer is an estimate from " + estimate.sampleInWords() + ".")
+                .orElse("")
             + (scans.end() < scans.total()
                 ? " Only " + scans.end() + " of its " + scans.total() + " scans are listed."
                 : "");
@@ -93,6 +105,9 @@ final class ExplainQuery implements Tool<ExplainQuery.Input, ExplainQuery.Output
         plan.remoteEngine(),
         plan.judgement().verdict(),
         plan.price(),
+        plan.estimate()
+            .map(
+                estimate -> new EstimateShare(PlannedEstimate.CONFIDENCE, estimate.sampledShare())),
         plan.worstCase().map(cost -> true),
         plan.worstCase(),
         plan.spent(),

@@ -9,6 +9,8 @@ import java.util.List;
 public final class QueryTools {
   static final String SQL =
       "One SELECT in DuckDB's dialect, over namespace.table. Time travel: t AT (VERSION => id, 'branch' or 'tag') or t AT (TIMESTAMP => time). Metadata: t$snapshots, $history, $refs, $manifests, $files, $partitions.";
+  public static final String APPROXIMATE =
+      "If the exact answer is above max_bytes, or else would need approval, estimate it from a sample that fits, with 95% intervals. For count, sum, avg and quantiles.";
   public static final String MAX_BYTES =
       "Refuse above this many bytes. It can only lower the limits.";
 

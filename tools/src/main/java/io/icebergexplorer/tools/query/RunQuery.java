@@ -18,6 +18,7 @@ final class RunQuery implements Tool<RunQuery.Input, QueryResult> {
       @Description(SqlOrPlan.PLAN_ID) Optional<String> planId,
       @Description(QueryTools.MAX_BYTES) Optional<Long> maxBytes,
       @Description(QueryTools.ENGINE) Optional<String> engine,
+      @Description(QueryTools.APPROXIMATE) Optional<Boolean> approximate,
       @Description("The most rows to return. Default: all of a small result, else the first 100.")
           Optional<Integer> maxRows,
       @Description("A next_cursor, in place of sql: more rows, without running the query again.")
@@ -50,7 +51,9 @@ final class RunQuery implements Tool<RunQuery.Input, QueryResult> {
     Answer answer =
         query.run(
             queries,
-            sql -> new QueryRequest(sql, input.maxBytes(), input.engine()),
+            sql ->
+                new QueryRequest(sql, input.maxBytes(), input.engine())
+                    .approximate(input.approximate().orElse(false)),
             input.maxBytes(),
             cap);
     return QueryResult.of(pager.first(answer, request.orElseThrow()));

@@ -1,8 +1,12 @@
 package io.icebergexplorer.query.engine;
 
+import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.duckdb.DuckDb;
+import io.icebergexplorer.query.estimate.SamplePlanner;
+import io.icebergexplorer.query.gate.Budget;
+import io.icebergexplorer.query.gate.Ledger;
 import io.icebergexplorer.query.plan.Planner;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
@@ -14,6 +18,7 @@ import io.icebergexplorer.query.report.Verdict;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,18 +28,67 @@ record Alternatives(
     Planner planner,
     Config config,
     QueryContext context,
-    Function<QueryPlan, Quote> pricer) {
+    Function<QueryPlan, Quote> pricer,
+    SamplePlanner samples) {
   private static final Logger LOG = LoggerFactory.getLogger(Alternatives.class);
+  private static final long SEED_OF_OFFERS = 0;
 
-  List<Alternative> to(Quote quote) {
-    return duckDb
-        .plan(
+  List<Alternative> to(StagedQuote staged) {
+    Quote quote = staged.whole();
+    List<List<Rewrites.Rewrite>> ladders =
+        duckDb.plan(
             context.call().caller(),
             context.call().cancellation(),
-            session -> Rewrites.of(quote, session, config.limits().maxRows()))
-        .stream()
-        .flatMap(ladder -> best(ladder, quote).stream())
+            session ->
+                Rewrites.of(
+                    quote, staged.stage().isPresent(), session, context.call().limits().maxRows()));
+    return Stream.concat(
+            ladders.stream().flatMap(ladder -> best(ladder, quote).stream()),
+            estimate(quote.plan()).stream())
         .toList();
+  }
+
+  /**
+   * The estimate that runs without a question, or else the smallest. Its run draws afresh, so its
+   * price is the limit that any draw keeps to.
+   */
+  private Optional<Alternative> estimate(QueryPlan plan) {
+    try {
+      Budget budget = context.account().budget();
+      Ledger.Totals today = context.account().today();
+      Cost room = budget.unaskedRoom(today);
+      SamplePlanner.Prepared prepared = samples.prepare(plan, room);
+      SamplePlanner.Fit fit = prepared.fit(room, SEED_OF_OFFERS);
+      if (fit instanceof SamplePlanner.NeedsRoom needs && needs.bytes() < Long.MAX_VALUE) {
+        room = budget.withMaxBytes(needs.bytes()).sampleRoom(today);
+        fit = prepared.fit(room, SEED_OF_OFFERS);
+      }
+      if (!(fit instanceof SamplePlanner.Fits fits)) {
+        return Optional.empty();
+      }
+      Optional<Long> maxBytes =
+          Optional.of(room.bytes()).filter(bytes -> bytes != budget.askAbove().bytes());
+      return Optional.of(
+          new Alternative(
+              plan.spec().sql().strip(),
+              "Gives an estimate with 95% intervals, from "
+                  + fits.estimate().sampleInWords()
+                  + ". "
+                  + Alternative.RUN_AS_ESTIMATE
+                  + maxBytes.map(bytes -> Alternative.WITH_MAX_BYTES + bytes).orElse("")
+                  + ".",
+              context.account().judge(room, Optional.empty()).verdict(),
+              Price.of(
+                  room,
+                  Optional.of(fits.quote().estimate().orElse(fits.quote().ceiling())),
+                  config.rates()),
+              Optional.of(true),
+              maxBytes));
+    } catch (ExplorerException e) {
+      context.call().cancellation().check();
+      LOG.debug("Not offering an estimate", e);
+      return Optional.empty();
+    }
   }
 
   /** The mildest rewrite that runs without a question, or else the cheapest. */
@@ -65,7 +119,9 @@ record Alternatives(
               rewrite.sql(),
               rewrite.differs(),
               context.account().judge(quote.ceiling(), Optional.empty()).verdict(),
-              Price.of(quote.ceiling(), quote.estimate(), config.rates())));
+              Price.of(quote.ceiling(), quote.estimate(), config.rates()),
+              Optional.empty(),
+              Optional.empty()));
     } catch (ExplorerException e) {
       context.call().cancellation().check();
       LOG.debug("Not offering {}", rewrite.sql(), e);

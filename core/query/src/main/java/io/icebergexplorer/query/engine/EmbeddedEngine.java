@@ -10,6 +10,8 @@ import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.compute.Compute;
 import io.icebergexplorer.query.dialect.DialectHints;
 import io.icebergexplorer.query.duckdb.DuckDb;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
+import io.icebergexplorer.query.estimate.SamplePlanner;
 import io.icebergexplorer.query.fetch.Fetcher;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Permit;
@@ -30,6 +32,7 @@ import io.icebergexplorer.query.stage.SubqueryStage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** DuckDB over the column chunks that this process fetches. Its price is a ceiling. */
 public final class EmbeddedEngine implements Engine {
@@ -77,6 +80,31 @@ public final class EmbeddedEngine implements Engine {
         new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
     QueryPlan plan =
         withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context);
+    return exact(plan, quoter, gatedFetcher, context);
+  }
+
+  @Override
+  public PricedQuery priceApproximately(QuerySpec spec, long seed, QueryContext context) {
+    Quoter quoter = new Quoter(cache, ends, context);
+    GatedFetcher gatedFetcher =
+        new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
+    return new ExactOrEstimate(
+            context,
+            quoter,
+            samples(quoter, gatedFetcher::readFooters, context),
+            plan -> exact(plan, quoter, gatedFetcher, context),
+            sample -> query(sample, quoter, gatedFetcher, context, Optional.empty()))
+        .price(
+            withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context), seed);
+  }
+
+  private SamplePlanner samples(Quoter quoter, Predicate<Quote> readFooters, QueryContext context) {
+    return new SamplePlanner(
+        duckDb, ends, config.timeZone(), context.call(), quoter::unstaged, readFooters);
+  }
+
+  private PricedQuery exact(
+      QueryPlan plan, Quoter quoter, GatedFetcher gatedFetcher, QueryContext context) {
     StagedQuote staged = quoter.of(plan, true);
     // Footers can change which stage comes first, and that stage may want other footers.
     for (int round = 0;
@@ -95,14 +123,24 @@ public final class EmbeddedEngine implements Engine {
     GatedFetcher gatedFetcher =
         new GatedFetcher(cache, ends, quoter, config.limits(), context, false);
     QueryPlan plan = withFreeSubqueries(plan(saved.spec(), context), quoter, gatedFetcher, context);
-    return query(
-        quoter.restore(plan, saved),
-        quoter,
-        gatedFetcher,
-        context,
-        Optional.of(saved.price())
-            .filter(price -> price.exact() && saved.worstCase().isEmpty())
-            .map(Price::cost));
+    Optional<PlannedEstimate> estimate =
+        saved
+            .sample()
+            .map(
+                pin ->
+                    samples(quoter, quote -> false, context)
+                        .restore(plan, pin)
+                        .orElseThrow(GatedFetcher::lost));
+    PricedQuery query =
+        query(
+            quoter.restore(estimate.map(PlannedEstimate::plan).orElse(plan), saved),
+            quoter,
+            gatedFetcher,
+            context,
+            Optional.of(saved.price())
+                .filter(price -> price.exact() && saved.worstCase().isEmpty())
+                .map(Price::cost));
+    return estimate.<PricedQuery>map(planned -> new EstimatedQuery(query, planned)).orElse(query);
   }
 
   /** For a PIVOT without IN, the plan of its first stage. */
@@ -148,7 +186,14 @@ public final class EmbeddedEngine implements Engine {
       GatedFetcher gatedFetcher,
       QueryContext context,
       Optional<Cost> promised) {
-    Alternatives alternatives = new Alternatives(duckDb, planner, config, context, quoter::quote);
+    Alternatives alternatives =
+        new Alternatives(
+            duckDb,
+            planner,
+            config,
+            context,
+            quoter::quote,
+            samples(quoter, quote -> false, context));
     PricedQuery query =
         new EmbeddedQuery(
             staged,

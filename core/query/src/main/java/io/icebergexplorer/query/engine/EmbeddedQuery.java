@@ -75,7 +75,7 @@ record EmbeddedQuery(
 
   @Override
   public List<Alternative> alternatives() {
-    return cheaper.to(staged.whole());
+    return cheaper.to(staged);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.icebergexplorer.query.engine;
 
 import io.icebergexplorer.call.Call;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Plans;
 import io.icebergexplorer.query.plan.QuerySpec;
@@ -18,6 +19,14 @@ public interface Engine extends AutoCloseable {
 
   /** Checks and prices a query. */
   PricedQuery price(QuerySpec spec, QueryContext context);
+
+  /**
+   * Like {@link #price}, but for an estimate from a sample if the exact answer is above the limit.
+   */
+  default PricedQuery priceApproximately(QuerySpec spec, long seed, QueryContext context) {
+    throw ErrorCode.UNSUPPORTED.error(
+        "Only the embedded engine gives estimates. Leave out engine, or approximate.");
+  }
 
   /** Makes a plan again that was priced before, perhaps by another process. */
   PricedQuery restore(Plans.Saved plan, QueryContext context);

@@ -3,6 +3,7 @@ package io.icebergexplorer.query.engine;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.compute.ResultSink;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
@@ -28,6 +29,11 @@ public interface PricedQuery {
   /** What may mislead in these rows, its answer. */
   default List<Warning> warningsOn(ResultTable result) {
     return report().warnings();
+  }
+
+  /** Present if the answer will be an estimate. */
+  default Optional<PlannedEstimate> estimate() {
+    return Optional.empty();
   }
 
   /** Cheaper queries, each with its own price. */

@@ -40,6 +40,11 @@ final class Quoter {
     return kept(mayStage ? best(whole, Stage.first(whole)) : StagedQuote.unstaged(whole));
   }
 
+  /** The quote of the whole plan, with the requests that get the mildest verdict. */
+  Quote unstaged(QueryPlan plan) {
+    return of(plan, false).first();
+  }
+
   /** What follows a stage. */
   StagedQuote after(Stage.Narrowed progress) {
     Quote whole = quote(progress.plan());

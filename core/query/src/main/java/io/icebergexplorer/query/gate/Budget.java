@@ -46,6 +46,14 @@ public record Budget(
       throw ErrorCode.INVALID_ARGUMENT.error(
           "max_bytes is negative. Give 0 or more, or leave it out.");
     }
+    return Stream.concat(maxBytes.stream(), bytes.stream())
+        .min(Long::compare)
+        .map(this::withMaxBytes)
+        .orElse(this);
+  }
+
+  /** The limits of a call that gives this max_bytes in place of its own. */
+  public Budget withMaxBytes(long bytes) {
     return new Budget(
         engine,
         keys,
@@ -54,7 +62,7 @@ public record Budget(
         unaskedBytesPerDay,
         refuseAbove,
         bytesPerDay,
-        Stream.concat(maxBytes.stream(), bytes.stream()).min(Long::compare));
+        Optional.of(bytes));
   }
 
   /**
@@ -87,6 +95,19 @@ public record Budget(
             .min(askAbove.minus(before))
             .min(new Cost(unaskedBytesPerDay - today.unaskedBytes(), Long.MAX_VALUE)),
         atAll);
+  }
+
+  /** The most that a query may fetch without a question, within this call's max_bytes. */
+  public Cost unaskedRoom(Ledger.Totals today) {
+    return rooms(Cost.ZERO, today).get(0).max(Cost.ZERO);
+  }
+
+  /** The size of an estimate's sample: max_bytes if that was given, even if it takes a question. */
+  public Cost sampleRoom(Ledger.Totals today) {
+    Cost atAll = rooms(Cost.ZERO, today).get(1).max(Cost.ZERO);
+    return maxBytes
+        .map(bytes -> bytes > askAbove.bytes() ? atAll : atAll.min(askAbove))
+        .orElseGet(() -> unaskedRoom(today));
   }
 
   private Optional<Judgement> question(Cost total, Cost more, Ledger.Totals today) {

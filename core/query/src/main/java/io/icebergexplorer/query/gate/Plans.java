@@ -8,6 +8,7 @@ import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.plan.SamplePin;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.text.Json;
 import io.icebergexplorer.text.Words;
@@ -31,7 +32,8 @@ public final class Plans {
       QuerySpec spec,
       Price price,
       Optional<Cost> worstCase,
-      Optional<Long> maxBytes) {}
+      Optional<Long> maxBytes,
+      Optional<SamplePin> sample) {}
 
   private record Key(String caller, String id) {}
 

@@ -324,7 +324,8 @@ public final class QueryAccount {
     return open == null ? Cost.ZERO : open.used();
   }
 
-  private Ledger.Totals today() {
+  /** The caller's totals of the day, with what this query has reserved. */
+  public Ledger.Totals today() {
     return ledger.totals(budget.engine(), ledger.startOfDay());
   }
 }

@@ -24,8 +24,8 @@ import org.apache.iceberg.types.Type;
  *
  * @param time the argument that holds the time
  */
-record CalendarCall(TimeGrain grain, JsonNode time) {
-  static Optional<CalendarCall> of(JsonNode expression) {
+public record CalendarCall(TimeGrain grain, JsonNode time) {
+  public static Optional<CalendarCall> of(JsonNode expression) {
     if (Syntax.kind(expression).equals("CAST")) {
       return Optional.of(new CalendarCall(TimeGrain.DAY, expression.path("child")))
           .filter(
@@ -94,7 +94,7 @@ record CalendarCall(TimeGrain grain, JsonNode time) {
   }
 
   /** The start of the one period that holds all these values, if there is one. */
-  static Optional<Value> period(TimeGrain grain, ValueSet values, Type type, ZoneId zone) {
+  public static Optional<Value> period(TimeGrain grain, ValueSet values, Type type, ZoneId zone) {
     boolean zoned = Values.hasZone(type);
     // Where offsets change, DuckDB's zone data need not be the JDK's.
     if (values.hasNull()

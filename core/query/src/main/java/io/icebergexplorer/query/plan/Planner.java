@@ -111,6 +111,7 @@ public final class Planner {
       boolean withSubqueries) {
     SqlParser parser = new SqlParser(session);
     Cancellation cancellation = whole.call().cancellation();
+    SampleClauses samples = new SampleClauses(query, sources, whole.spec().clock(), parser);
     String bound = parser.print(query);
     BoundQuery binding = bind(session, query, bound, sources, whole.spec().clock());
     Optional<SummaryShape> shape =
@@ -120,14 +121,21 @@ public final class Planner {
         new CalendarFilters(zone, sql -> textsUnlessFailed(sql, whole.call()));
     List<Scan> scans =
         Parallel.map(
-            cancellation,
-            IntStream.range(0, sources.size()).boxed().toList(),
-            i ->
-                this.scans.of(
-                    sources.get(i), binding.needs().get(i), shape, calendar, cancellation));
+                cancellation,
+                IntStream.range(0, sources.size()).boxed().toList(),
+                i ->
+                    this.scans.of(
+                        sources.get(i),
+                        samples.need(sources.get(i), binding.needs().get(i)),
+                        shape,
+                        calendar,
+                        cancellation))
+            .stream()
+            .map(samples::draw)
+            .toList();
     List<ScalarSubquery> subqueries =
         binding.subqueries().stream()
-            .filter(place -> withSubqueries)
+            .filter(place -> withSubqueries && !samples.any())
             .map(place -> subquery(place, session, query, sources, whole))
             .toList();
     boolean summarized = scans.stream().anyMatch(scan -> scan.summary().isPresent());
@@ -136,7 +144,7 @@ public final class Planner {
     }
     return new QueryPlan(
         whole.spec(),
-        summarized ? parser.print(query) : bound,
+        summarized || samples.any() ? parser.print(query) : bound,
         binding.columns(),
         scans,
         binding.joins(),

@@ -66,6 +66,12 @@ public record QueryPlan(
         subqueries.stream().filter(other -> !other.equals(tried)).toList());
   }
 
+  /** The plan with other SQL that gives the same columns. */
+  public QueryPlan running(String sql) {
+    return new QueryPlan(
+        spec, sql, columns, scans, joins, joinKeys, selectsStar, passingRows, List.of());
+  }
+
   /** The plan once these keys have done their pruning. */
   public QueryPlan without(List<JoinKey> used) {
     return new QueryPlan(

@@ -2,6 +2,7 @@ package io.icebergexplorer.query.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.Pruning;
 import io.icebergexplorer.scan.filter.Facts;
@@ -128,5 +129,37 @@ public record Scan(
 
   private Pruning without(List<PlannedFile> kept) {
     return pruning.plus(new Pruning(0, 0, files.size() - kept.size(), 0, 0));
+  }
+
+  /** The scan of the files that a sample has drawn. */
+  public Scan sampled(List<PlannedFile> drawn, ReadScope part) {
+    return new Scan(
+        source,
+        columns,
+        fields,
+        filter,
+        limit,
+        list,
+        drawn,
+        pruning.plus(new Pruning(0, 0, 0, 0, 0, files.size() - drawn.size())),
+        summary,
+        part);
+  }
+
+  Scan alsoReading(Set<Integer> fieldIds) {
+    FieldChoice more = FieldChoice.of(source, Sets.union(fields.whole(), fieldIds));
+    return new Scan(
+        source,
+        source.schema().columns().stream()
+            .filter(column -> more.includes(column.fieldId()))
+            .toList(),
+        more,
+        filter,
+        limit,
+        list,
+        files,
+        pruning,
+        summary,
+        scope);
   }
 }

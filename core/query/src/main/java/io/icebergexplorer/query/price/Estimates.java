@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.parquet.Footer;
+import io.icebergexplorer.scan.FileSlices;
 import io.icebergexplorer.storage.Span;
 import io.icebergexplorer.text.ByteSizes;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Prices a file that has not been opened, from its manifest entry. */
 public final class Estimates {
   /** The longest first read of a Parquet file. A file of this size is read whole. */
-  static final int LONGEST_TAIL = 64 * 1024;
+  static final int LONGEST_TAIL = FileSlices.SMALL_FILE_BYTES;
 
   // Generous, since a tail that is too short costs a second round trip.
   private static final int FOOTER_BYTES_PER_COLUMN = 300;
@@ -89,6 +90,7 @@ public final class Estimates {
       bytes += length - recorded;
     }
     int rowGroups = rowGroups(need.entry());
+    int rowGroupsRead = (int) Math.ceil(rowGroups * need.share());
     List<RequestLayout.Gap> gaps = new ArrayList<>();
     long runs = need.leafIds().isEmpty() ? 0 : 1;
     for (List<Integer> between : need.gaps()) {
@@ -99,13 +101,14 @@ public final class Estimates {
         runs++;
         // Unrecorded sizes are in the bytes already.
         gaps.addAll(
-            Collections.nCopies(rowGroups, new RequestLayout.Gap(0, gap / rowGroups + 1, false)));
+            Collections.nCopies(
+                rowGroupsRead, new RequestLayout.Gap(0, gap / rowGroups + 1, false)));
       }
     }
     long most = Math.max(0, unread - end.length());
-    bytes = Math.min(bytes, most);
+    bytes = Math.min((long) (bytes * need.share()), most);
 
-    long requests = 1 + runs * rowGroups + bytes / RequestLayout.LONGEST;
+    long requests = 1 + runs * rowGroupsRead + bytes / RequestLayout.LONGEST;
     long margin = bytes == 0 ? 0 : Math.max(bytes / 10, LEAST_MARGIN);
     long priced = Math.min(bytes + margin, most);
     long unexplained =

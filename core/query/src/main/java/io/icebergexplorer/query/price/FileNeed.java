@@ -33,6 +33,7 @@ final class FileNeed {
   private final Set<Span.Range> wantedPieces = new LinkedHashSet<>();
   private boolean used;
   private boolean wantsIndexes;
+  private double share;
 
   FileNeed(
       RemoteFile file,
@@ -123,6 +124,16 @@ final class FileNeed {
     GroupNeed need = nothingOf(rowGroup);
     chunks.forEach(need::add);
     return need.segments().bytes(need.missing());
+  }
+
+  /** Counts a further share of the file's row groups as wanted, for a price without its footer. */
+  void addShare(double more) {
+    share = Math.min(1, share + more);
+  }
+
+  /** All of a file, unless only samples read it. */
+  double share() {
+    return share == 0 ? 1 : share;
   }
 
   void addPiece(Span.Range piece) {

@@ -113,6 +113,7 @@ public final class Pricer {
       ScanRead.Part part = candidate.part();
       if (part.runs().isEmpty()) {
         candidate.need().addColumns(wanted.apply(part.file()), part.rowGroup());
+        candidate.need().addShare(part.file().slices().shareOf(part.file().file()));
       }
       part.runs().forEach(candidate.need()::addRun);
     }
@@ -130,7 +131,8 @@ public final class Pricer {
   private List<Candidate> candidates(
       Scan scan, PlannedFile file, FileNeed need, FileColumns columns) {
     if (need.footer().isEmpty()) {
-      long rows = Math.max(0, file.file().recordCount());
+      long rows =
+          Math.round(Math.max(0, file.file().recordCount()) * file.slices().shareOf(file.file()));
       return List.of(
           new Candidate(
               new ScanRead.Part(file, OptionalInt.empty(), rows),

@@ -72,7 +72,12 @@ public record ScanRead(
   public long rowGroups() {
     return parts.stream()
         .mapToLong(
-            part -> part.rowGroup().isPresent() ? 1 : Estimates.rowGroups(part.file().file()))
+            part ->
+                part.rowGroup().isPresent()
+                    ? 1
+                    : Math.round(
+                        Estimates.rowGroups(part.file().file())
+                            * part.file().slices().shareOf(part.file().file())))
         .sum();
   }
 }

@@ -42,6 +42,7 @@ public record ScanReport(
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) long prunedByPartition,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) long prunedByBounds,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) long skippedByLimit,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) long skippedBySample,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) long answeredFromMetadata,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) long deleteFiles) {}
 
@@ -66,6 +67,7 @@ public record ScanReport(
             pruning.byPartition(),
             pruning.byBounds() + (limited ? 0 : byFooters),
             pruning.byLimit() + (limited ? byFooters : 0),
+            pruning.bySample(),
             pruning.fromMetadata(),
             read.deletes().size()),
         new RowGroups(read.rowGroups(), read.rowGroupsTotal()),

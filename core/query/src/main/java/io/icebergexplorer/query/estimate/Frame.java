@@ -1,0 +1,217 @@
+package io.icebergexplorer.query.estimate;
+
+import io.icebergexplorer.query.draw.Draw;
+import io.icebergexplorer.query.draw.SampleBlock;
+import io.icebergexplorer.query.draw.TableOrder;
+import io.icebergexplorer.query.parquet.FileNode;
+import io.icebergexplorer.query.parquet.Footer;
+import io.icebergexplorer.query.plan.Scan;
+import io.icebergexplorer.query.price.FileColumns;
+import io.icebergexplorer.scan.FileSlices;
+import io.icebergexplorer.scan.PlannedFile;
+import io.icebergexplorer.scan.filter.Facts;
+import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.scan.filter.Value;
+import io.icebergexplorer.scan.filter.ValueSet;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * The blocks that a sample is drawn from, in the table's order: all that metadata can neither rule
+ * out nor answer for.
+ *
+ * @param keys those of which the blocks' labels are made
+ */
+record Frame(List<Candidate> candidates, GroupKeys keys) {
+  /** A block's largest value counts as unusual from this many times that of the median block. */
+  private static final double USUAL_EXTREME = 2;
+
+  /**
+   * A block, and what metadata says of it.
+   *
+   * @param size what its chance of being drawn is in proportion to
+   * @param bytes about what it costs when nothing is cached
+   * @param counted whether its count of rows can be believed
+   * @param onEdge whether a condition that prunes other blocks cuts through this one
+   * @param allRowsPass whether every row is live and passes the filter
+   */
+  record Candidate(
+      SampleBlock block,
+      double size,
+      double bytes,
+      Optional<String> label,
+      boolean counted,
+      boolean onEdge,
+      boolean allRowsPass) {
+    boolean hasDeletes() {
+      return !block.file().deletes().isEmpty();
+    }
+  }
+
+  private record Described(SampleBlock block, Facts facts, double bytes, boolean counted) {}
+
+  /**
+   * Lists the blocks.
+   *
+   * @param footers gives those that are to be used, which must not depend on what is cached
+   * @param texts runs SQL that reads no table
+   */
+  static Frame of(
+      EstimableQuery query,
+      Function<PlannedFile, Optional<Footer>> footers,
+      ZoneId zone,
+      Function<String, List<String>> texts) {
+    Scan scan = query.scan();
+    FileColumns columns = FileColumns.of(scan, Set.of());
+    List<Described> blocks =
+        TableOrder.of(scan.files(), scan.source().schema()).stream()
+            .flatMap(
+                file -> {
+                  Facts facts = file.facts(scan.source().schema());
+                  return footers
+                      .apply(file)
+                      .map(footer -> rowGroups(file, facts, footer, columns))
+                      .orElseGet(() -> slices(file, facts, columns));
+                })
+            .filter(block -> block.block().rows() > 0 && scan.filter().mayMatch(block.facts()))
+            .toList();
+    List<Facts> facts = blocks.stream().map(Described::facts).toList();
+    GroupKeys keys = query.groupKeys().constantIn(facts, zone);
+    List<Optional<String>> labels = keys.labels(facts, zone, texts);
+    double[] sizes = sizes(blocks, query.summed());
+    Filter pruning =
+        Filter.and(scan.filter().conjuncts().stream().filter(Filter::canPrune).toList());
+    return new Frame(
+        IntStream.range(0, blocks.size())
+            .mapToObj(
+                i -> {
+                  Described block = blocks.get(i);
+                  return new Candidate(
+                      block.block(),
+                      sizes[i],
+                      block.bytes(),
+                      labels.get(i),
+                      block.counted(),
+                      !pruning.matchesAll(block.facts()),
+                      block.block().file().deletes().isEmpty()
+                          && scan.filter().matchesAll(block.facts()));
+                })
+            .toList(),
+        keys);
+  }
+
+  static double rows(List<Candidate> some) {
+    return some.stream().mapToDouble(candidate -> candidate.block().rows()).sum();
+  }
+
+  static double[] sizes(List<Candidate> some) {
+    return some.stream().mapToDouble(Candidate::size).toArray();
+  }
+
+  /**
+   * What a sample of so many blocks costs on average. The cache has no say, or it would bias the
+   * sample.
+   */
+  double bytesOf(int count) {
+    double[] chances = Draw.chances(sizes(candidates), count, 0);
+    return IntStream.range(0, chances.length)
+        .mapToDouble(i -> chances[i] * candidates.get(i).bytes())
+        .sum();
+  }
+
+  private static Stream<Described> rowGroups(
+      PlannedFile file, Facts facts, Footer footer, FileColumns columns) {
+    FileNode.Struct schema = columns.identify(footer.schema());
+    List<FileNode.Field> fields = columns.in(footer);
+    return IntStream.range(0, footer.rowGroups())
+        .mapToObj(
+            group ->
+                new Described(
+                    new SampleBlock(file, group, footer.rowGroups(), (double) footer.rows(group)),
+                    facts.and(footer.facts(group, schema)),
+                    (double)
+                        footer.chunks(group, fields).stream().mapToLong(Footer.Chunk::length).sum(),
+                    true));
+  }
+
+  private static Stream<Described> slices(PlannedFile file, Facts facts, FileColumns columns) {
+    DataFile entry = file.file();
+    Map<Integer, Long> sizes = Objects.requireNonNullElse(entry.columnSizes(), Map.of());
+    double recorded = (double) sizes.values().stream().mapToLong(Long::longValue).sum();
+    double wanted =
+        (double) columns.leafIds().stream().mapToLong(id -> sizes.getOrDefault(id, 0L)).sum();
+    boolean byColumn =
+        entry.format() == FileFormat.PARQUET
+            && entry.fileSizeInBytes() > FileSlices.SMALL_FILE_BYTES
+            && recorded > 0;
+    double bytesPerRow =
+        entry.fileSizeInBytes()
+            * (byColumn ? wanted / recorded : 1)
+            / Math.max(1, entry.recordCount());
+    return SampleBlock.of(file).stream()
+        .map(
+            block ->
+                new Described(block, facts, bytesPerRow * block.rows(), file.rows().isPresent()));
+  }
+
+  /**
+   * A block's rows, and more if its bounds show an unusually large value in a column that is added
+   * up. A heavy tail breaks an interval when the few blocks that hold it are missed; this way they
+   * are read. They get at most half of the sample.
+   */
+  private static double[] sizes(List<Described> blocks, List<NestedField> summed) {
+    double[] excess = new double[blocks.size()];
+    // A block of this size is all but certain, and more would only crowd out the other large ones.
+    double enough = blocks.size() / 4.0;
+    for (NestedField column : summed) {
+      double[] extremes =
+          blocks.stream().mapToDouble(block -> extreme(block.facts().values(column))).toArray();
+      double[] known = DoubleStream.of(extremes).filter(extreme -> extreme > 0).sorted().toArray();
+      for (int i = 0; known.length > 0 && i < excess.length; i++) {
+        excess[i] =
+            Math.max(
+                excess[i], Math.min(extremes[i] / known[known.length / 2] - USUAL_EXTREME, enough));
+      }
+    }
+    double meanRows =
+        blocks.stream().mapToDouble(block -> block.block().rows()).average().orElse(1);
+    double weight = Math.min(1, excess.length / DoubleStream.of(excess).sum());
+    return IntStream.range(0, excess.length)
+        .mapToDouble(i -> blocks.get(i).block().rows() / meanRows + weight * excess[i])
+        .toArray();
+  }
+
+  /** The largest magnitude among the bounds that are numbers, or 0. */
+  private static double extreme(ValueSet values) {
+    return values.values().asRanges().stream()
+        .flatMap(
+            range ->
+                Stream.concat(
+                    range.hasLowerBound()
+                        ? Stream.of(range.lowerEndpoint())
+                        : Stream.<Value>empty(),
+                    range.hasUpperBound()
+                        ? Stream.of(range.upperEndpoint())
+                        : Stream.<Value>empty()))
+        .mapToDouble(
+            bound ->
+                Math.abs(
+                    bound instanceof Value.Real real
+                        ? real.number()
+                        : ((Value.Exact) bound).number().doubleValue()))
+        .filter(Double::isFinite)
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,187 @@
+package io.icebergexplorer.query.estimate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.icebergexplorer.query.draw.SampleBlock;
+import io.icebergexplorer.query.parquet.Footer;
+import io.icebergexplorer.query.plan.ReadScope;
+import io.icebergexplorer.query.plan.Scan;
+import io.icebergexplorer.scan.FileSlices;
+import io.icebergexplorer.scan.PlannedFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * How many of the table's rows each row of a fetched sample stands for. The weights of a stratum
+ * add up to the rows that metadata gives it.
+ *
+ * <p>A block that was drawn by chance is a <em>unit</em>, numbered from 1. Blocks that were
+ * certain, and rows from manifests, have no error; they make up unit 0.
+ */
+final class Weights {
+  /**
+   * A block that was drawn by chance.
+   *
+   * @param share its part of its stratum's weighted rows
+   */
+  record Unit(int number, int stratum, double chance, double share) {}
+
+  /** The positions in its file from {@code first} up to {@code end}. */
+  private record Rows(long first, long end) {
+    long count() {
+      return end - first;
+    }
+  }
+
+  private final List<List<Unit>> strata = new ArrayList<>();
+  private final Map<String, Integer> unitsByLabel = new HashMap<>();
+  private final List<String> blockRows = new ArrayList<>(List.of("(-1, -1, 0, -1, 1.0::DOUBLE)"));
+  private final Map<String, Integer> fileIndexes = new HashMap<>();
+  private final boolean labelled;
+  private int units;
+
+  /** The sample's files must be those of {@code scan}, with their footers in {@code footers}. */
+  Weights(Sample sample, Scan scan, Function<PlannedFile, Optional<Footer>> footers) {
+    this.labelled = sample.labelled();
+    scan.files().forEach(file -> fileIndexes.put(file.file().location(), fileIndexes.size()));
+    sample.strata().forEach(stratum -> add(stratum, block -> rows(block, footers)));
+  }
+
+  int units() {
+    return units;
+  }
+
+  /** How many units could have held a group with this label. */
+  int unitsFor(String label) {
+    return labelled ? unitsByLabel.getOrDefault(label, 0) : units;
+  }
+
+  /**
+   * A table of each block's first and last {@link ReadScope.Sample#origin}, its unit, stratum and
+   * weight.
+   */
+  String blocksSql() {
+    return "(VALUES "
+        + String.join(", ", blockRows)
+        + ") AS blocks(first_row, last_row, unit, stratum, weight)";
+  }
+
+  /** A table of the units, and of unit 0 and so many further numbers that leave nothing out. */
+  String unitsSql(int further) {
+    return Stream.concat(
+            strata.stream()
+                .flatMap(List::stream)
+                .map(
+                    unit ->
+                        "(%s, %s, %s::DOUBLE)"
+                            .formatted(unit.number(), unit.stratum(), unit.share())),
+            IntStream.concat(IntStream.of(0), IntStream.rangeClosed(units + 1, units + further))
+                .mapToObj(number -> "(" + number + ", NULL::INTEGER, 0::DOUBLE)"))
+        .collect(joining(", ", "(VALUES ", ") AS units(unit, stratum, share)"));
+  }
+
+  /** The margin of an estimate, from what it becomes without each unit (the jackknife). */
+  Margin margin(double estimate, IntToDoubleFunction withoutUnit) {
+    return marginOf(
+        unit -> (estimate - withoutUnit.applyAsDouble(unit.number())) * (1 - unit.share()));
+  }
+
+  /** The margin of a sum, from each unit's weighted part of it. */
+  Margin marginOfSum(double[] byUnit) {
+    double[] byStratum =
+        strata.stream()
+            .mapToDouble(
+                stratum -> stratum.stream().mapToDouble(unit -> byUnit[unit.number()]).sum())
+            .toArray();
+    return marginOf(unit -> byUnit[unit.number()] - unit.share() * byStratum[unit.stratum()]);
+  }
+
+  private Margin marginOf(ToDoubleFunction<Unit> influence) {
+    // The likelier a block was to be drawn, the less error it stands for.
+    return Margin.of(
+        strata.stream()
+            .map(
+                stratum ->
+                    stratum.stream()
+                        .mapToDouble(
+                            unit -> influence.applyAsDouble(unit) * Math.sqrt(1 - unit.chance()))
+                        .toArray())
+            .toList());
+  }
+
+  private void add(Sample.Stratum stratum, Function<SampleBlock, Rows> rowsOf) {
+    double unread = Frame.rows(stratum.blocks());
+    double expanded = 0;
+    for (Sample.Pick pick : stratum.picks()) {
+      long rows = rowsOf.apply(pick.block()).count();
+      if (pick.chance() < 1) {
+        expanded += rows / pick.chance();
+      } else {
+        unread -= rows;
+      }
+    }
+    List<Unit> drawn = new ArrayList<>();
+    for (Sample.Pick pick : stratum.picks()) {
+      Rows rows = rowsOf.apply(pick.block());
+      if (pick.chance() < 1) {
+        drawn.add(
+            new Unit(
+                ++units, strata.size(), pick.chance(), rows.count() / pick.chance() / expanded));
+        addBlock(pick.block(), rows, units, strata.size(), unread / expanded / pick.chance());
+      } else {
+        addBlock(pick.block(), rows, 0, -1, 1);
+      }
+    }
+    if (!drawn.isEmpty()) {
+      strata.add(drawn);
+      stratum.blocks().stream()
+          .flatMap(block -> block.label().stream())
+          .distinct()
+          .forEach(label -> unitsByLabel.merge(label, drawn.size(), Integer::sum));
+    }
+  }
+
+  private void addBlock(SampleBlock block, Rows rows, int unit, int stratum, double weight) {
+    int file = requireNonNull(fileIndexes.get(block.file().file().location()));
+    long end =
+        block.slices() == 1
+            ? ReadScope.Sample.origin(file + 1, 0)
+            : ReadScope.Sample.origin(file, rows.end());
+    blockRows.add(
+        "(%s, %s, %s, %s, %s::DOUBLE)"
+            .formatted(
+                ReadScope.Sample.origin(file, rows.first()), end - 1, unit, stratum, weight));
+  }
+
+  private static Rows rows(SampleBlock block, Function<PlannedFile, Optional<Footer>> footers) {
+    if (block.slices() == 1) {
+      return new Rows(0, (long) block.rows());
+    }
+    Footer footer =
+        footers
+            .apply(block.file())
+            .filter(known -> known.rowGroups() >= block.slices())
+            .orElseThrow(
+                () ->
+                    Expressions.noEstimate(
+                        "a file does not have the row groups that its manifest records, or the cache has lost its footer. Try once more, or leave approximate out."));
+    int[] groups =
+        IntStream.range(0, footer.rowGroups())
+            .filter(
+                group ->
+                    FileSlices.sliceOf(group, footer.rowGroups(), block.slices()) == block.slice())
+            .toArray();
+    return new Rows(
+        footer.firstRow(groups[0]),
+        footer.firstRow(groups[0]) + IntStream.of(groups).mapToLong(footer::rows).sum());
+  }
+}
