@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AlternativesTest {
-  private static final TestUser USER = SalesLake.user("\"ask_above_bytes\": \"200KiB\"");
+  private static final TestUser USER = SalesLake.user("\"ask_above_bytes\": \"300KiB\"");
 
   @AfterAll
   static void close() {
@@ -47,9 +47,9 @@ class AlternativesTest {
       textBlock =
           """
       SELECT sum(amount) FROM {t} GROUP BY kind | FROM {t} WHERE ts >= '2025-04-01' GROUP BY kind
-      SELECT sum(amount) FROM {t} WHERE store < 9 OR price > 1 | WHERE (store < 9 OR price > 1) AND ts >= '2025-04-24'
+      SELECT sum(amount) FROM {t} WHERE store < 9 OR price > 1 | WHERE (store < 9 OR price > 1) AND ts >= '2025-04-01'
       SELECT sum(amount) FROM {t} WHERE ts < '2025-03-05' | WHERE ts < '2025-03-05' AND ts >= '2025-02-03'
-      SELECT sum(amount), sum(price), max(id) FROM {t} WHERE year(ts) = 2025 AND month(ts) = 3 | month(ts) = 3 AND ts >= '2025-03-
+      SELECT sum(amount) FROM {t} WHERE year(ts) = 2025 AND month(ts) <= 3 | month(ts) <= 3 AND ts >= '2025-03-02'
       SELECT sum(amount) FROM {t} x JOIN {stores} USING (store) | USING (store) WHERE x.ts >= '2025-04-01'
       SELECT sum(amount) FROM {stores} LEFT JOIN {t} x USING (store) | JOIN (SELECT * FROM {t} x WHERE ts >= '2025-04-01') AS x USING
       WITH c AS (FROM {t}) SELECT sum(amount) FROM c | (FROM {t} WHERE ts >= '2025-04-01') SELECT

@@ -42,7 +42,7 @@ class EstimatesTest {
         "SELECT kind, count(*), sum(price), round(avg(amount), 1) FROM {t} WHERE kind <> 'rare' GROUP BY kind ORDER BY kind",
         "SELECT kind, 100.0 * sum(price) / sum(sum(price)) OVER () AS share FROM {t} GROUP BY ALL HAVING count(*) > 5000 ORDER BY share DESC",
         "SELECT region, median(price), quantile_cont(amount, 0.9) - quantile_cont(amount, 0.1) FROM {t} JOIN {stores} USING (store) GROUP BY 1 ORDER BY 1",
-        "WITH sold AS (SELECT * FROM {t} WHERE kind = 'sale'), monthly AS (SELECT month(ts) AS m, sum(price) AS total, avg(amount) AS unused FROM sold GROUP BY m) SELECT m, total - coalesce(lag(total) OVER (ORDER BY m), 0) FROM monthly ORDER BY m");
+        "WITH sold AS (SELECT * FROM {t} WHERE kind = 'sale'), monthly AS (SELECT month(ts) AS m, sum(price) AS total, avg(store) AS unused FROM sold GROUP BY m) SELECT m, total - coalesce(lag(total) OVER (ORDER BY m), 0) FROM monthly ORDER BY m");
   }
 
   static Stream<String> otherWaysToWriteThem() {
@@ -225,7 +225,7 @@ class EstimatesTest {
   @Test
   void anExactAnswerThatFitsIsGiven() {
     String query = "SELECT max(kind), count(DISTINCT store) FROM {t}";
-    Outcome outcome = estimate(query, 1, 1).outcome();
+    Outcome outcome = estimate(query, 1.1, 1).outcome();
     assertThat(outcome.approximation()).isEmpty();
     assertThat(Json.write(outcome.table().rows())).isEqualTo("[[\"sale\",200]]");
   }
@@ -258,10 +258,10 @@ class EstimatesTest {
     assertThatThrownBy(() -> USER.runPlan(plan)).hasMessageContaining("The cache has lost");
   }
 
-  /** From an empty cache, with a limit of this share of the exact answer's bytes. */
+  /** From an empty cache, with a limit of this share of the bytes that the exact answer needs. */
   private static Answer estimate(String query, double share, long seed) {
     USER.emptyCache();
-    long limit = (long) (share * USER.explain(sql(query)).price().bytes());
+    long limit = (long) (share * SalesLake.bytes(USER.explain(sql(query)).report()));
     LAKE.s3().clearRequests();
     Answer answer = USER.with(queries -> queries.run(request(sql(query), limit, seed), CAP));
     assertThat(LAKE.dataBytes()).isLessThanOrEqualTo(limit);

@@ -2,10 +2,14 @@ package io.icebergexplorer.query;
 
 import static io.icebergexplorer.query.SharedLake.LAKE;
 
+import com.google.common.collect.Streams;
+import io.icebergexplorer.query.report.PlanReport;
+import io.icebergexplorer.query.report.ScanReport;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,6 +44,29 @@ final class SalesLake {
 
   static TestUser user(String limits) {
     return new TestUser(LAKE.config("\"limits\": {" + limits + "}"));
+  }
+
+  /** About the bytes of the columns that a plan reads of its largest table, without gaps. */
+  static long bytes(PlanReport report) {
+    ScanReport scan = Collections.max(report.scans(), Comparator.comparingLong(ScanReport::rows));
+    long all =
+        files().stream()
+            .flatMap(
+                file ->
+                    scan.columns().stream()
+                        .map(
+                            name ->
+                                file.columnSizes()
+                                    .get(SALES.table().schema().findField(name).fieldId())))
+            .mapToLong(Long::longValue)
+            .sum();
+    return all * scan.rows() / (DAYS * ROWS_PER_DAY);
+  }
+
+  private static List<DataFile> files() {
+    return Streams.stream(SALES.table().newScan().includeColumnStats().planFiles())
+        .map(task -> task.file().copy())
+        .toList();
   }
 
   private static TableWriter create() {
@@ -85,13 +112,7 @@ final class SalesLake {
 
   private static TableWriter withDeletes() {
     TableWriter t = create();
-    List<DataFile> files = new ArrayList<>();
-    SALES
-        .table()
-        .newScan()
-        .includeColumnStats()
-        .planFiles()
-        .forEach(task -> files.add(task.file().copy()));
+    List<DataFile> files = files();
     t.commit(files, List.of());
     DataFile february =
         files.stream()

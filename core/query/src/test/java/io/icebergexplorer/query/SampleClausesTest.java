@@ -22,7 +22,7 @@ class SampleClausesTest {
   @Test
   void aSystemSampleFetchesOnlyItsBlocksAndAPlanPinsThem() {
     USER.emptyCache();
-    long whole = USER.explain(sql("SELECT sum(amount) FROM {t}")).price().bytes();
+    long whole = SalesLake.bytes(USER.explain(sql("SELECT sum(amount) FROM {t}")).report());
     Explanation plan =
         USER.explain(
             sql("SELECT count(*), sum(amount)::BIGINT FROM {t} TABLESAMPLE SYSTEM (10 PERCENT)"));

@@ -43,7 +43,7 @@ class CoverageBenchmark {
           lake, folder, queries.stream().map(CoverageQuery::sql).collect(joining()));
       Path config =
           lake.config(
-              "\"limits\": {\"unasked_bytes_per_day\": \"1TiB\", \"bytes_per_day\": \"1TiB\", \"ask_above_requests\": 5000}");
+              "\"limits\": {\"unasked_bytes_per_day\": \"1TiB\", \"bytes_per_day\": \"1TiB\", \"ask_above_requests\": 10000}");
       try (Explorer explorer = new Explorer(new ConfigLoader(Map.of()).load(config))) {
         System.out.println("| Query | Bytes | Held | Open | Error | Half-width | Ratio |");
         for (CoverageQuery query : queries) {

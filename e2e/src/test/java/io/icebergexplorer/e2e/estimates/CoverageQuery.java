@@ -41,6 +41,10 @@ record CoverageQuery(String name, int percent, String sql) {
               20,
               "SELECT month(ts), avg(delay), sum(distance) FROM t.by_month WHERE ts < '2001-07-01' GROUP BY 1"),
           new CoverageQuery(
+              "flights: change from month to month",
+              10,
+              "WITH monthly AS (SELECT month(ts) AS m, sum(distance) AS miles FROM t.by_month WHERE ts < '2001-07-01' GROUP BY m) SELECT m, miles - lag(miles) OVER (ORDER BY m) FROM monthly QUALIFY lag(m) OVER (ORDER BY m) > 0"),
+          new CoverageQuery(
               "flights: by hour",
               20,
               "SELECT hour(ts), count(*), avg(delay) FROM t.by_month WHERE hour(ts) >= 6 GROUP BY 1"),

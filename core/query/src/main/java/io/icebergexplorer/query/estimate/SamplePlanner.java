@@ -113,14 +113,11 @@ public final class SamplePlanner {
           return new Fits(estimate, quote);
         }
         Cost sample = quote.ceiling().minus(others).max(new Cost(1, 1));
-        count =
-            (int)
-                Math.min(
-                    count - 1,
-                    count
-                        * Math.min(
-                            (double) free.bytes() / sample.bytes(),
-                            (double) free.requests() / sample.requests()));
+        double share =
+            Math.min(
+                (double) free.bytes() / sample.bytes(),
+                (double) free.requests() / sample.requests());
+        count = Math.min(count - 1, Math.max(LEAST_BLOCKS, (int) (count * share)));
       }
       return needsRoom(
           "an interval needs at least %s blocks (files or row groups) of %s, and %s holds fewer."

@@ -95,7 +95,7 @@ public final class Estimates {
     long runs = need.leafIds().isEmpty() ? 0 : 1;
     for (List<Integer> between : need.gaps()) {
       long gap = between.stream().mapToLong(id -> Math.max(0, sizes.getOrDefault(id, 0L))).sum();
-      if (allRecorded && gap / rowGroups <= need.bytesPerRequest()) {
+      if (allRecorded && gap / rowGroups <= need.longestGap()) {
         bytes += gap;
       } else {
         runs++;

@@ -136,6 +136,13 @@ final class FileNeed {
     return share == 0 ? 1 : share;
   }
 
+  /**
+   * The most that is fetched to save a request. A sample would pay for the blocks that it left out.
+   */
+  long longestGap() {
+    return share() < 1 ? 0 : bytesPerRequest;
+  }
+
   void addPiece(Span.Range piece) {
     used = true;
     wantedPieces.add(piece);
@@ -174,7 +181,7 @@ final class FileNeed {
         tailOffset,
         List.copyOf(groups.values()),
         RequestLayout.of(
-            ChunkBlocks.pieces(footer, missing, lastGroup, tailOffset), cached, bytesPerRequest));
+            ChunkBlocks.pieces(footer, missing, lastGroup, tailOffset), cached, longestGap()));
   }
 
   private GroupNeed group(int rowGroup) {

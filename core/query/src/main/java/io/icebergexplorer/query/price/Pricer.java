@@ -83,6 +83,7 @@ public final class Pricer {
       cancellation.check();
       PlannedFile file = scan.files().get(i);
       FileNeed need = shared(found.get(i));
+      need.addShare(file.slices().shareOf(file.file()));
       rowGroups += need.footer().map(Footer::rowGroups).orElse(Estimates.rowGroups(file.file()));
       candidates.addAll(candidates(scan, file, need, columns));
       if (found.size() <= FEW_FILES
@@ -113,7 +114,6 @@ public final class Pricer {
       ScanRead.Part part = candidate.part();
       if (part.runs().isEmpty()) {
         candidate.need().addColumns(wanted.apply(part.file()), part.rowGroup());
-        candidate.need().addShare(part.file().slices().shareOf(part.file().file()));
       }
       part.runs().forEach(candidate.need()::addRun);
     }
