@@ -14,6 +14,7 @@ import io.icebergexplorer.scan.filter.Filter;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.ValueSet;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,12 +74,16 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
       ZoneId zone,
       Function<String, List<String>> texts) {
     Scan scan = query.scan();
-    FileColumns columns = FileColumns.of(scan, Set.of());
+    Map<Set<NestedField>, FileColumns> bySettled = new HashMap<>();
     List<Described> blocks =
         TableOrder.of(scan.files(), scan.source().schema()).stream()
             .flatMap(
                 file -> {
                   Facts facts = file.facts(scan.source().schema());
+                  FileColumns columns =
+                      bySettled.computeIfAbsent(
+                          scan.settled().in(file),
+                          settled -> FileColumns.of(scan, settled, Set.of()));
                   return footers
                       .apply(file)
                       .map(footer -> rowGroups(file, facts, footer, columns))

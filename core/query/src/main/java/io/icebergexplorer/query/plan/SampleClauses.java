@@ -87,6 +87,7 @@ final class SampleClauses {
         ? new ScanNeed(
             need.columnIds(),
             need.fieldIds(),
+            need.filterOnlyIds(),
             need.filter(),
             Optional.empty(),
             Optional.empty(),

@@ -137,6 +137,7 @@ public record Scan(
         source,
         columns,
         fields,
+        settled,
         filter,
         limit,
         list,
@@ -154,6 +155,7 @@ public record Scan(
             .filter(column -> more.includes(column.fieldId()))
             .toList(),
         more,
+        settled,
         filter,
         limit,
         list,
