@@ -18,10 +18,13 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.HeapBudget;
 import io.icebergexplorer.call.Meter;
+import io.icebergexplorer.catalog.AccessCheck;
+import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.fetch.Fetcher;
 import io.icebergexplorer.query.gate.Permit;
 import io.icebergexplorer.query.gate.QueryAccount;
+import io.icebergexplorer.scan.FieldPath;
 import io.icebergexplorer.storage.DataAccess;
 import io.icebergexplorer.storage.MetadataFileIO;
 import io.icebergexplorer.storage.TableStorage;
@@ -155,6 +158,21 @@ class LayoutTest {
         .areAssignableTo("io.icebergexplorer.storage.ObjectStore")
         .check(SHIPPED);
     onlyIn(STORAGE, SANDBOX).mayUse("software.amazon.awssdk.services.s3..");
+  }
+
+  @Test
+  void nothingThatAnswersACallerLooksPastTheAccessRules() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("CheckCommand")
+        .should()
+        .accessTargetWhere(member(AccessCheck.class, "pastTheRules"))
+        .check(SHIPPED);
+    noClasses()
+        .that(not(belongToAnyOf(FieldPath.class)))
+        .should()
+        .accessTargetWhere(member(LoadedTable.class, "recordedSchemas"))
+        .check(SHIPPED);
   }
 
   @Test

@@ -25,6 +25,11 @@ public final class AccessCheck {
     this.lakehouse = lakehouse;
   }
 
+  /** For checks of the config itself, which would fail on all that is hidden from the operator. */
+  public static Lakehouse pastTheRules(Lakehouse lakehouse) {
+    return lakehouse.withoutAccessRules();
+  }
+
   /** Looks past the caller's own rules, and gives back nothing that it saw there. */
   public static Outcome run(AccessConfig config, Lakehouse lakehouse) {
     List<AccessPattern> ofTables =

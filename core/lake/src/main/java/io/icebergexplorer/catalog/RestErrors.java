@@ -36,7 +36,8 @@ final class RestErrors {
     int status = Refusal.statusOf(failure);
     String answered =
         catalog + " answered " + status + " (" + ExplorerException.rootMessage(failure) + "). ";
-    return switch (isNessieDenial(failure) ? 403 : status) { case 0 -> withoutAnswer(catalog, "catalog_uri", failure);
+    return switch (isNessieDenial(failure) ? 403 : status) {
+      case 0 -> withoutAnswer(catalog, "catalog_uri", failure);
       case 400 ->
           ErrorCode.INVALID_CONFIG.error(
               answered + warehouseFix() + " Also check catalog_uri.", failure);
@@ -64,11 +65,12 @@ final class RestErrors {
   }
 
   /** Nessie answers 500 to the load of a table that its rules deny. */
-private static boolean isNessieDenial(RuntimeException failure) {
- return Refusal.statusOf(failure) == 500 && String.valueOf(failure.getMessage()).contains("' is not allowed for role '");
-}
+  private static boolean isNessieDenial(RuntimeException failure) {
+    return Refusal.statusOf(failure) == 500
+        && String.valueOf(failure.getMessage()).contains("' is not allowed for role '");
+  }
 
-private ExplorerException signIn(RuntimeException failure) {
+  private ExplorerException signIn(RuntimeException failure) {
     if (NetworkFaults.has(failure, AwsIdentity.SignInFailed.class)) {
       return ErrorCode.UNAUTHORIZED.error(
           "The sign-in to catalog "

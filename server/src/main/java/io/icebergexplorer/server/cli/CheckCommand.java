@@ -11,6 +11,7 @@ import io.icebergexplorer.config.TlsConfig;
 import io.icebergexplorer.config.UnknownCallers;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.server.http.IssuerKeys;
 import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.text.Words;
@@ -97,7 +98,14 @@ final class CheckCommand extends Subcommand {
     for (Path file : config.semanticModels()) {
       shell.out().println("\nSemantic model " + Words.visible(file.toString()));
       SemanticModels.FileCheck check =
-          connection.visit(shell, visit -> SemanticModels.check(file, visit));
+          connection.visit(
+              shell,
+              visit -> {
+                try (Lakehouse whole = AccessCheck.pastTheRules(visit.lakehouse())) {
+                  return SemanticModels.check(
+                      file, new Visit(visit.config(), visit.call(), whole, visit.queries()));
+                }
+              });
       if (check.problems().isEmpty()) {
         print(shell, "ok", "model", check.contents());
       }

@@ -7,6 +7,8 @@ import io.icebergexplorer.testkit.http.StubServer;
 import io.icebergexplorer.testkit.mcp.CommandRun;
 import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -123,10 +125,15 @@ class AccessRulesTest {
   }
 
   @Test
-  void checkReportsEachPatternThatMatchesNothing() {
+  void checkReportsEachPatternThatMatchesNothing() throws IOException {
+    Files.writeString(folder.resolve("model.yaml"), MarkedLake.MODEL);
     CommandRun sound =
-        CommandRun.of(Main::run, "check", "--config", marked.lake.config(MarkedLake.ACCESS));
-    assertThat(sound.out()).contains("ok    access   7 patterns, each with a match");
+        CommandRun.of(
+            Main::run,
+            "check",
+            "--config",
+            marked.lake.config(MarkedLake.ACCESS, "\"semantic_models\": [\"../model.yaml\"]"));
+    assertThat(sound.out()).contains("ok    access   7 patterns, each with a match", "ok    model");
     assertThat(sound.status()).isZero();
 
     CommandRun typos =

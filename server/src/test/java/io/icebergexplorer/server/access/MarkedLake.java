@@ -36,6 +36,24 @@ final class MarkedLake implements AutoCloseable {
                  "hidden_columns": ["t.customers.vipemail", "t.customers.address.vipzip", "*.vipphone",
                                     "t.*.vipregion", "t.ranked.vipscore"]}""";
 
+  /** A semantic model that describes what is hidden, too. */
+  static final String MODEL =
+      """
+    semantic_model:
+      - name: shop
+        datasets:
+          - name: customers
+            source: t.customers
+            primary_key: [vipemail]
+            fields:
+              - {name: contact, description: The mailbox zqx-field, expression: {dialects: [{dialect: ANSI_SQL, expression: vipemail}]}}
+          - {name: pay, source: t.vipsalaries, description: The salary zqx-dataset}
+        relationships:
+          - {name: zqx-join, from: pay, to: customers, from_columns: [id], to_columns: [id]}
+        metrics:
+          - {name: reach, expression: {dialects: [{dialect: ANSI_SQL, expression: "COUNT(customers.contact = 'zqx-metric')"}]}}
+    """;
+
   final TestLake lake;
 
   MarkedLake(Path folder) {
