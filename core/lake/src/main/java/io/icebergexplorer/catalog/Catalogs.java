@@ -128,6 +128,6 @@ public final class Catalogs implements AutoCloseable {
             () ->
                 catalog
                     .view(name.identifier())
-                    .map(view -> ViewAccess.checked(new LoadedView(name, view), access)));
+                    .map(view -> new ViewAccess(new LoadedView(name, view), access, table -> catalog.table(table, History.CURRENT, call)).checked()));
   }
 }

@@ -25,7 +25,7 @@ import org.apache.iceberg.types.Types.StringType;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
- * Tables with a mark on all that {@link #ACCESS} keeps back: values hold {@code zqx} or are {@link
+ * Tables with a mark on all that {@link #ACCESS} keeps back: values hold {@code zqxmark} or are {@link
  * #NUMBER}, and names start with {@code vip}.
  */
 final class MarkedLake implements AutoCloseable {
@@ -46,12 +46,12 @@ final class MarkedLake implements AutoCloseable {
             source: t.customers
             primary_key: [vipemail]
             fields:
-              - {name: contact, description: The mailbox zqx-field, expression: {dialects: [{dialect: ANSI_SQL, expression: vipemail}]}}
-          - {name: pay, source: t.vipsalaries, description: The salary zqx-dataset}
+              - {name: contact, description: The mailbox zqxmark-field, expression: {dialects: [{dialect: ANSI_SQL, expression: vipemail}]}}
+          - {name: pay, source: t.vipsalaries, description: The salary zqxmark-dataset}
         relationships:
-          - {name: zqx-join, from: pay, to: customers, from_columns: [id], to_columns: [id]}
+          - {name: zqxmark-join, from: pay, to: customers, from_columns: [id], to_columns: [id]}
         metrics:
-          - {name: reach, expression: {dialects: [{dialect: ANSI_SQL, expression: "COUNT(customers.contact = 'zqx-metric')"}]}}
+          - {name: reach, expression: {dialects: [{dialect: ANSI_SQL, expression: "COUNT(customers.contact = 'zqxmark-metric')"}]}}
     """;
 
   final TestLake lake;
@@ -69,7 +69,7 @@ final class MarkedLake implements AutoCloseable {
                     .io()
                     .deleteFile(
                         broken.table().location()
-                            + "/data/vipregion=zqx "
+                            + "/data/vipregion=zqxmark "
                             + region
                             + "/rows.parquet"));
     ranked();
@@ -77,10 +77,10 @@ final class MarkedLake implements AutoCloseable {
     view("names", "SELECT id, name FROM customers", "name");
     view(
         "filtered",
-        "SELECT id, name FROM t.customers c WHERE c.`vipemail` <> 'zqx-literal'",
+        "SELECT id, name FROM t.customers c WHERE c.`vipemail` <> 'zqxmark-literal'",
         "name");
     view("starred", "SELECT * FROM ranked", "label");
-    view("former", "SELECT id, vipmail FROM customers", "label");
+    view("former", "SELECT n, vipmail FROM (SELECT 1 AS n) one, /* both */ customers", "label");
     view("nested", "SELECT id, name FROM filtered", "name");
   }
 
@@ -102,12 +102,12 @@ final class MarkedLake implements AutoCloseable {
             "customers",
             new Schema(
                 required(1, "id", LongType.get()),
-                optional(2, "vipmail", StringType.get(), "Such as zqx-comment"),
+                optional(2, "vipmail", StringType.get(), "Such as zqxmark-comment"),
                 optional(3, "name", StringType.get()),
                 optional(4, "address", address),
                 optional(5, "contacts", ListType.ofOptional(20, contact))),
             "spark.sql.statistics.colStats.vipmail.max",
-            "zqx-property",
+            "zqxmark-property",
             "write.metadata.metrics.column.name",
             "full");
     Table table = writer.table();
@@ -117,24 +117,24 @@ final class MarkedLake implements AutoCloseable {
     table
         .newFastAppend()
         .appendFile(writer.dataFile(List.of(customer(writer, 3), customer(writer, 4))))
-        .set("loaded-where", "vipemail > 'zqx-summary'")
+        .set("loaded-where", "vipemail > 'zqxmark-summary'")
         .commit();
     writer.delete(
         writer.equalityDeletes(
             List.of("vipemail"),
-            TableWriter.record(table.schema().select("vipemail").asStruct(), "zqx-2")));
+            TableWriter.record(table.schema().select("vipemail").asStruct(), "zqxmark-2")));
   }
 
   private static Record customer(TableWriter writer, long id) {
     Schema schema = writer.table().schema();
     return writer.row(
         id,
-        "zqx-" + id,
+        "zqxmark-" + id,
         "name " + id,
-        TableWriter.record(schema.findType("address").asStructType(), "Oslo", "zqx-zip"),
+        TableWriter.record(schema.findType("address").asStructType(), "Oslo", "zqxmark-zip"),
         List.of(
             TableWriter.record(
-                schema.findType("contacts.element").asStructType(), "home", "zqx-phone")));
+                schema.findType("contacts.element").asStructType(), "home", "zqxmark-phone")));
   }
 
   /**
@@ -153,7 +153,7 @@ final class MarkedLake implements AutoCloseable {
             "write.summary.partition-limit",
             "10");
     List<DataFile> files =
-        Stream.of("zqx north", "zqx south")
+        Stream.of("zqxmark north", "zqxmark south")
             .map(
                 region ->
                     writer.dataFile(
@@ -199,15 +199,15 @@ final class MarkedLake implements AutoCloseable {
     Schema schema =
         new Schema(required(1, "id", LongType.get()), optional(2, "name", StringType.get()));
     ((SupportsNamespaces) lake.catalog())
-        .createNamespace(Namespace.of("viphr"), Map.of("comment", "zqx-namespace"));
+        .createNamespace(Namespace.of("viphr"), Map.of("comment", "zqxmark-namespace"));
     for (TableIdentifier name :
         List.of(TableIdentifier.of("t", "vipsalaries"), TableIdentifier.of("viphr", "reviews"))) {
       TableWriter writer =
           new TableWriter(
               lake.catalog()
                   .createTable(
-                      name, schema, PartitionSpec.unpartitioned(), Map.of("comment", "zqx-table")));
-      writer.append(writer.row(NUMBER, "zqx-denied"));
+                      name, schema, PartitionSpec.unpartitioned(), Map.of("comment", "zqxmark-table")));
+      writer.append(writer.row(NUMBER, "zqxmark-denied"));
     }
   }
 

@@ -1,0 +1,243 @@
+package io.icebergexplorer.server.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.icebergexplorer.server.Main;
+import io.icebergexplorer.testkit.http.StubReply;
+import io.icebergexplorer.testkit.http.StubRequest;
+import io.icebergexplorer.testkit.http.StubServer;
+import io.icebergexplorer.testkit.lake.TableWriter;
+import io.icebergexplorer.testkit.lake.TestLake;
+import io.icebergexplorer.testkit.mcp.CommandRun;
+import io.icebergexplorer.testkit.mcp.McpTestClient;
+import io.icebergexplorer.testkit.mcp.RunningServer;
+import io.icebergexplorer.testkit.mcp.RunningServer.Transport;
+import io.modelcontextprotocol.spec.McpSchema.ReadResourceRequest;
+import io.modelcontextprotocol.spec.McpSchema.Resource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TokenExchangeTest {
+  private static final String FIXED = "nightly-token-for-tests";
+  private static final String SUM = "SELECT sum(id * id) FROM t.numbers";
+
+  @TempDir static Path folder;
+  static TestLake lake;
+
+  private final FakeIssuer issuer = new FakeIssuer();
+  private final Set<String> readers = new CopyOnWriteArraySet<>(Set.of("ana", "bo"));
+  private final Set<String> withoutKeys = new CopyOnWriteArraySet<>();
+  private final StubServer catalog = new StubServer(this::guarded);
+  private RunningServer server;
+
+  @BeforeAll
+  static void write() {
+    lake = new TestLake(folder);
+    TableWriter numbers =
+        lake.create("numbers", new Schema(NestedField.required(1, "id", Types.LongType.get())));
+    numbers.append(numbers.row(3L), numbers.row(4L));
+  }
+
+  @AfterAll
+  static void closeLake() {
+    lake.close();
+  }
+
+  @BeforeEach
+  void start(@TempDir Path user) throws IOException {
+    server = RunningServer.start(Main::run, "--config", config(user, ""));
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+    catalog.close();
+    issuer.close();
+  }
+
+  @Test
+  void theCatalogSeesEachPersonAndNeverTheirSignIn() {
+    String signIn = issuer.token("ana");
+    try (McpTestClient ana = server.connect(Transport.STREAMABLE, signIn);
+        McpTestClient bo = connect("bo")) {
+      assertThat(ana.call("run_query", "sql", SUM).at("/rows/0/0").asLong()).isEqualTo(25);
+      assertThat(catalog.requests())
+          .extracting(request -> request.header("Authorization"))
+          .containsOnly("Bearer lake-token-of-ana");
+      assertThat(catalog.requests().toString()).doesNotContain(signIn);
+
+      catalog.clearRequests();
+      assertThat(bo.call("run_query", "sql", SUM).at("/read/bytes").asLong())
+          .as("paid once for both")
+          .isZero();
+      assertThat(catalog.requests())
+          .extracting(request -> request.header("Authorization"))
+          .containsOnly("Bearer lake-token-of-bo");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void nothingKeptReachesAPersonWhoseOwnLoadFails(boolean atTheIssuer) {
+    String signIn = issuer.token("ana");
+    try (McpTestClient ana = server.connect(Transport.STREAMABLE, signIn);
+        McpTestClient bo = connect("bo")) {
+      String plan = ana.call("explain_query", "sql", SUM, "analyze", true).get("plan_id").asText();
+      List<String> files =
+          Stream.of(
+                  ana.call("table_report", "table", "t.numbers"),
+                  ana.call("export_query", "sql", SUM))
+              .map(file -> file.get("uri").asText())
+              .toList();
+      String cursor =
+          ana.call("run_query", "sql", "FROM t.numbers", "max_rows", 1).get("next_cursor").asText();
+      assertThat(ana.call("list_tables", "search", "numbers").get("tables")).hasSize(1);
+      files.forEach(
+          uri ->
+              assertThat(
+                      ana.sdk().readResource(ReadResourceRequest.builder(uri).build()).contents())
+                  .hasSize(1));
+      assertThat(ana.sdk().listResources().resources())
+          .extracting(Resource::name)
+          .contains("t.numbers");
+
+      if (atTheIssuer) {
+        issuer.revoked.add("ana");
+      } else {
+        readers.remove("ana");
+      }
+      String code = atTheIssuer ? "unauthorized: The identity provider" : "forbidden: Catalog";
+      assertThat(
+              List.of(
+                  ana.error("run_query", "sql", SUM),
+                  ana.error("run_query", "plan_id", plan),
+                  ana.error("column_bounds", "table", "t.numbers"),
+                  ana.error("run_query", "cursor", cursor),
+                  ana.error("list_tables", "search", "numbers")))
+          .allSatisfy(error -> assertThat(error).startsWith(code).doesNotContain(signIn));
+      files.forEach(
+          uri ->
+              assertThatThrownBy(
+                      () -> ana.sdk().readResource(ReadResourceRequest.builder(uri).build()))
+                  .hasMessageContaining(code));
+      assertThat(ana.sdk().listResources().resources())
+          .extracting(Resource::name)
+          .doesNotContain("t.numbers");
+      assertThat(bo.call("run_query", "sql", SUM).at("/rows/0/0").asLong()).isEqualTo(25);
+    }
+  }
+
+  @Test
+  void aPersonWhoIsGivenNoKeysDoesNotGetWhatOthersFetched() {
+    withoutKeys.add("bo");
+    try (McpTestClient ana = connect("ana");
+        McpTestClient bo = connect("bo")) {
+      ana.call("run_query", "sql", SUM);
+      assertThat(bo.error("run_query", "sql", SUM)).startsWith("forbidden:");
+    }
+  }
+
+  @Test
+  void thereIsNoSharedIdentityToFallBackOn() {
+    try (McpTestClient ana = connect("ana");
+        McpTestClient nightly = server.connect(Transport.STREAMABLE, FIXED)) {
+      ana.call("run_query", "sql", SUM);
+      catalog.clearRequests();
+      assertThat(nightly.error("run_query", "sql", SUM))
+          .startsWith("unauthorized:")
+          .contains("a person who has signed in");
+
+      issuer.server.answer(
+          request ->
+              StubReply.json(
+                  "{'token_type': 'Bearer', 'access_token': '"
+                      + request.form().get("subject_token")
+                      + "'}"));
+      assertThat(ana.error("run_query", "sql", SUM))
+          .contains("gave back the token that it was sent");
+      issuer.server.answer(request -> StubReply.of(200, "<html>Maintenance</html>"));
+      assertThat(ana.error("run_query", "sql", SUM))
+          .startsWith("unavailable: The identity provider at");
+      issuer.close();
+      assertThat(ana.error("run_query", "sql", SUM))
+          .startsWith("unavailable: The identity provider at")
+          .contains("only in your name");
+      assertThat(catalog.requests()).isEmpty();
+    }
+  }
+
+  @Test
+  void theConfigCannotAddASharedSignIn(@TempDir Path user) throws IOException {
+    assertThat(
+            CommandRun.of(
+                    Main::run,
+                    "check",
+                    "--config",
+                    config(user, "\"properties\": {\"header.Authorization\": \"Bearer shared\"},"))
+                .out())
+        .contains("properties.header.Authorization would sign everyone in alike");
+    CommandRun check = CommandRun.of(Main::run, "check", "--config", config(user, ""));
+    assertThat(check.out()).contains("skip  sign-in  auth_type token_exchange needs a person");
+    assertThat(check.status()).isZero();
+  }
+
+  /** Those without keys must have their reads signed, which the catalog then refuses. */
+  private StubReply guarded(StubRequest request) {
+    String person = request.header("Authorization").replace("Bearer lake-token-of-", "");
+    if (request.method().equals("POST")
+        || (!readers.contains(person) && !request.path().endsWith("/config"))) {
+      return StubReply.error(403, "Not for you");
+    }
+    StubReply reply =
+        request.without("Authorization").without("Accept-Encoding").forward(lake.server().uri());
+    return withoutKeys.contains(person) && request.loadsTable()
+        ? reply.edit(
+            table -> {
+              table.remove("storage-credentials");
+              table
+                  .putObject("config")
+                  .put("s3.endpoint", catalog.uri().toString())
+                  .put("s3.path-style-access", "true")
+                  .put("client.region", "us-east-1")
+                  .put("s3.remote-signing-enabled", "true");
+            })
+        : reply;
+  }
+
+  private McpTestClient connect(String person) {
+    return server.connect(Transport.STREAMABLE, issuer.token(person));
+  }
+
+  private Path config(Path user, String more) throws IOException {
+    return Files.writeString(
+        user.resolve("config.json"),
+        """
+        {"catalog_uri": "%s", "state_dir": "state", "auth_type": "token_exchange", %s
+         "oauth2_server_uri": "%s/token", "oauth2_client_id": "explorer", "oauth2_client_secret": "%s",
+         "oauth2_audience": "lake", "http": {"tokens": {"nightly": "%s"}, "oidc": {%s}}}"""
+            .formatted(
+                catalog.uri(),
+                more,
+                issuer.server.uri(),
+                FakeIssuer.SECRET,
+                FIXED,
+                issuer.settings()));
+  }
+}
