@@ -128,6 +128,12 @@ public final class Catalogs implements AutoCloseable {
             () ->
                 catalog
                     .view(name.identifier())
-                    .map(view -> new ViewAccess(new LoadedView(name, view), access, table -> catalog.table(table, History.CURRENT, call)).checked()));
+                    .map(
+                        view ->
+                            new ViewAccess(
+                                    new LoadedView(name, view),
+                                    access,
+                                    table -> catalog.table(table, History.CURRENT, call))
+                                .checked()));
   }
 }

@@ -1,22 +1,52 @@
 package io.icebergexplorer.catalog;
 
+import io.icebergexplorer.error.ErrorCode;
+import io.icebergexplorer.error.ExplorerException;
+import io.icebergexplorer.text.Sql;
+import io.icebergexplorer.text.SqlToken;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.TypeUtil;
+
 /**
  * Refuses a view that names a hidden column, since its SQL and its own columns would tell of that.
  * The SQL may be in any dialect, so it is only split into names.
  *
  * @param tables loads a table of the view's catalog
  */
-record ViewAccess(LoadedView view, CallerAccess access, Function<TableIdentifier, Optional<TableEntry>> tables) {
-  /** @param inFrom whether it stands where a table is named */
+record ViewAccess(
+    LoadedView view, CallerAccess access, Function<TableIdentifier, Optional<TableEntry>> tables) {
+  /**
+   * @param inFrom whether it stands where a table is named
+   */
   private record Name(List<String> parts, boolean inFrom) {}
 
   LoadedView checked() {
     if (!access.hiddenColumns().isEmpty()) {
-      List<Name> names = view.definitions().stream().flatMap(definition -> names(definition.sql()).stream()).distinct().toList();
-      Set<String> columns = new HashSet<>(TypeUtil.indexByName(view.metadata().schema().asStruct()).keySet());
-      names.forEach(name -> endings(name.parts()).forEach(ending -> columns.add(String.join(".", ending))));
+      List<Name> names =
+          view.definitions().stream()
+              .flatMap(definition -> names(definition.sql()).stream())
+              .distinct()
+              .toList();
+      Set<String> columns =
+          new HashSet<>(TypeUtil.indexByName(view.metadata().schema().asStruct()).keySet());
+      names.forEach(
+          name -> endings(name.parts()).forEach(ending -> columns.add(String.join(".", ending))));
       if (matchesPattern(view.name().path(), columns)
-          || names.stream().filter(Name::inFrom).flatMap(name -> asTable(name.parts())).distinct()
+          || names.stream()
+              .filter(Name::inFrom)
+              .flatMap(name -> asTable(name.parts()))
+              .distinct()
               .filter(table -> access.mayHideColumnsOf(view.name().catalog(), table))
               .anyMatch(table -> matchesPattern(table, columns) || hasOtherName(table, columns))) {
         throw view.readsHiddenColumn();
@@ -26,15 +56,25 @@ record ViewAccess(LoadedView view, CallerAccess access, Function<TableIdentifier
   }
 
   private boolean matchesPattern(List<String> table, Set<String> columns) {
-    return columns.stream().anyMatch(column -> access.hidesColumn(view.name().catalog(), table, column));
+    return columns.stream()
+        .anyMatch(column -> access.hidesColumn(view.name().catalog(), table, column));
   }
 
   /** Only the table knows what else its hidden columns are or were called. */
   private boolean hasOtherName(List<String> path, Set<String> columns) {
-    TableName table = new TableName(view.name().catalog(), path.subList(0, path.size() - 1), path.get(path.size() - 1), false);
+    TableName table =
+        new TableName(
+            view.name().catalog(),
+            path.subList(0, path.size() - 1),
+            path.get(path.size() - 1),
+            false);
     try {
-      return tables.apply(table.identifier())
-          .filter(entry -> new HiddenColumns(table, entry.metadata(), access).isNamedIn(String.join(" ", columns)))
+      return tables
+          .apply(table.identifier())
+          .filter(
+              entry ->
+                  new HiddenColumns(table, entry.metadata(), access)
+                      .isNamedIn(String.join(" ", columns)))
           .isPresent();
     } catch (ExplorerException e) {
       // A catalog may answer so for a name that is no table's, such as a CTE's.
@@ -59,7 +99,10 @@ record ViewAccess(LoadedView view, CallerAccess access, Function<TableIdentifier
   }
 
   private static List<Name> names(String sql) {
-    List<SqlToken> tokens = SqlToken.split(sql, SqlToken.Dialect.OTHERS).stream().filter(token -> token.kind() != SqlToken.Kind.COMMENT).toList();
+    List<SqlToken> tokens =
+        SqlToken.split(sql, SqlToken.Dialect.OTHERS).stream()
+            .filter(token -> token.kind() != SqlToken.Kind.COMMENT)
+            .toList();
     List<Name> names = new ArrayList<>();
     Deque<Boolean> outside = new ArrayDeque<>();
     boolean inFrom = false;
@@ -76,7 +119,8 @@ record ViewAccess(LoadedView view, CallerAccess access, Function<TableIdentifier
         if (!before.is(".") || names.isEmpty()) {
           names.add(new Name(new ArrayList<>(), inFrom && before.is("FROM", "JOIN", ",", "(")));
         }
-        Sql.parsePath(token.withStandardQuotes()).ifPresent(names.get(names.size() - 1).parts()::addAll);
+        Sql.parsePath(token.withStandardQuotes())
+            .ifPresent(names.get(names.size() - 1).parts()::addAll);
       }
     }
     return names;

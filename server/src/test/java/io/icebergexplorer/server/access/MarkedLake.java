@@ -25,8 +25,8 @@ import org.apache.iceberg.types.Types.StringType;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
- * Tables with a mark on all that {@link #ACCESS} keeps back: values hold {@code zqxmark} or are {@link
- * #NUMBER}, and names start with {@code vip}.
+ * Tables with a mark on all that {@link #ACCESS} keeps back: values hold {@code zqxmark} or are
+ * {@link #NUMBER}, and names start with {@code vip}.
  */
 final class MarkedLake implements AutoCloseable {
   static final long NUMBER = 7_770_001_777L;
@@ -206,7 +206,10 @@ final class MarkedLake implements AutoCloseable {
           new TableWriter(
               lake.catalog()
                   .createTable(
-                      name, schema, PartitionSpec.unpartitioned(), Map.of("comment", "zqxmark-table")));
+                      name,
+                      schema,
+                      PartitionSpec.unpartitioned(),
+                      Map.of("comment", "zqxmark-table")));
       writer.append(writer.row(NUMBER, "zqxmark-denied"));
     }
   }

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,7 +44,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Calls every tool, resource and prompt, and looks for what the access rules keep back. */
 class MarkedValuesTest {
   // Blobs are shown in hexadecimal.
-  private static final Pattern VALUE = Pattern.compile("zqxmark|7a71786d61726b|" + MarkedLake.NUMBER);
+  private static final Pattern VALUE =
+      Pattern.compile("zqxmark|7a71786d61726b|" + MarkedLake.NUMBER);
   private static final Pattern NAME =
       Pattern.compile("vip(e?mail|zip|phone|region|score|salaries|hr)(?![a-zA-Z0-9])");
 
@@ -100,7 +102,8 @@ class MarkedValuesTest {
         Files.createDirectory(folder.resolve("plugins")).resolve("all_customers.yaml"),
         "description: All.\nsql: FROM t.customers\n");
     Files.writeString(
-        folder.resolve("log.sql"), "SELECT id FROM t.customers WHERE vipemail = 'zqxmark-log' AND ((;");
+        folder.resolve("log.sql"),
+        "SELECT id FROM t.customers WHERE vipemail = 'zqxmark-log' AND ((;");
     Files.writeString(folder.resolve("model.yaml"), MarkedLake.MODEL);
     Path artifact = folder.resolve("regional.icediag.json");
     assertThat(
