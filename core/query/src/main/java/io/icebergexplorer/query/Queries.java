@@ -74,6 +74,7 @@ public final class Queries {
   public Explanation explain(QueryRequest request) {
     return priced(
         request,
+        Engine::price,
         call.limits().maxRows(),
         Ledger.PRICED,
         open -> {
@@ -99,6 +100,7 @@ public final class Queries {
   public Explanation analyze(QueryRequest request, RowCap cap) {
     return priced(
         request,
+        Engine::price,
         cap.rows(),
         Ledger.DONE,
         open -> {
@@ -122,7 +124,8 @@ public final class Queries {
   }
 
   public Answer run(QueryRequest request, RowCap cap) {
-    return priced(request, cap.rows(), Ledger.DONE, open -> execute(open, cap, false));
+    return priced(
+        request, Engine::priceToRun, cap.rows(), Ledger.DONE, open -> execute(open, cap, false));
   }
 
   /** Runs SQL on the embedded engine, on the table states that the spec pins, into a sink. */
@@ -374,8 +377,16 @@ public final class Queries {
     }
   }
 
+  private interface ExactPricing {
+    PricedQuery price(Engine engine, QuerySpec spec, QueryContext context);
+  }
+
   private <T> T priced(
-      QueryRequest request, int rows, String outcome, Function<OpenQuery, T> work) {
+      QueryRequest request,
+      ExactPricing exact,
+      int rows,
+      String outcome,
+      Function<OpenQuery, T> work) {
     SqlParser.checkLimits(request.sql());
     Engine engine =
         service.engine(
@@ -388,7 +399,7 @@ public final class Queries {
             request.sampleSeed().isPresent()
                 ? engine.priceApproximately(
                     QuerySpec.now(request.sql()), request.sampleSeed().get(), context)
-                : engine.price(QuerySpec.now(request.sql()), context),
+                : exact.price(engine, QuerySpec.now(request.sql()), context),
         outcome,
         work);
   }

@@ -31,6 +31,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -175,9 +178,10 @@ class ShortcutsTest {
 
   @Test
   void aFilterColumnIsNotFetchedWhereEveryRowPasses() {
-    Answer filtered = run(INDEXED, "SELECT sum(k) FROM {t} WHERE pad >= '+' AND id < 60000");
+    Answer filtered =
+        USER.runPlan(explain(INDEXED, "SELECT sum(k) FROM {t} WHERE pad >= '+' AND id < 60000"));
     USER.emptyCache();
-    Answer plain = run(INDEXED, "SELECT sum(k) FROM {t}");
+    Answer plain = USER.runPlan(explain(INDEXED, "SELECT sum(k) FROM {t}"));
     assertThat(filtered.outcome().table().rows()).isEqualTo(plain.outcome().table().rows());
     assertThat(filtered.read()).isEqualTo(plain.read());
   }
@@ -235,6 +239,51 @@ class ShortcutsTest {
       Answer answer = user.run("SELECT count(a || c || e) FROM " + name(Wide.TABLE));
       assertThat(answer.read().requests()).isLessThanOrEqualTo(requests);
     }
+  }
+
+  @Test
+  void chunksComeWithTheirFooterOnceATableHasShownWhereTheyLie() {
+    TableWriter t = table("id long, a string, b string");
+    List<DataFile> files =
+        LongStream.range(0, 4)
+            .mapToObj(
+                file ->
+                    t.dataFile(
+                        LongStream.range(0, 1000)
+                            .mapToObj(id -> t.row(file, noise(id), noise(id).substring(50)))
+                            .toList()))
+            .toList();
+    // The third entry has the sizes of a and b the wrong way round.
+    Map<Integer, Long> sizes = files.get(2).columnSizes();
+    DataFile misleading =
+        DataFiles.builder(t.table().spec())
+            .copy(files.get(2))
+            .withSplitOffsets(files.get(2).splitOffsets())
+            .withMetrics(
+                new Metrics(
+                    1000L,
+                    Map.of(1, sizes.get(1), 2, sizes.get(3), 3, sizes.get(2)),
+                    files.get(2).valueCounts(),
+                    files.get(2).nullValueCounts(),
+                    null,
+                    files.get(2).lowerBounds(),
+                    files.get(2).upperBounds()))
+            .build();
+    t.commit(List.of(files.get(0), files.get(1), misleading, files.get(3)), List.of());
+    List<Answer> answers =
+        IntStream.range(0, 4)
+            .mapToObj(file -> run(t, "SELECT sum(length(a)) FROM {t} WHERE id = " + file))
+            .toList();
+    assertThat(answers)
+        .allSatisfy(
+            answer -> {
+              assertThat(answer.outcome().table().rows().get(0).get(0).asLong()).isEqualTo(200_000);
+              assertThat(answer.read()).isEqualTo(answer.price().cost());
+            });
+    // A footer that pricing has read is no part of the run. The miss needs a third request.
+    assertThat(answers)
+        .extracting(answer -> answer.read().requests())
+        .containsExactly(1L, 2L, 3L, 1L);
   }
 
   /** Eight files whose five columns are each too long to fetch only to save a request. */

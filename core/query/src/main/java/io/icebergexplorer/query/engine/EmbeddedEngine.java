@@ -75,9 +75,18 @@ public final class EmbeddedEngine implements Engine {
 
   @Override
   public PricedQuery price(QuerySpec spec, QueryContext context) {
+    return price(spec, context, GatedFetcher.Occasion.NEW_PLAN);
+  }
+
+  @Override
+  public PricedQuery priceToRun(QuerySpec spec, QueryContext context) {
+    return price(spec, context, GatedFetcher.Occasion.DIRECT_RUN);
+  }
+
+  private PricedQuery price(QuerySpec spec, QueryContext context, GatedFetcher.Occasion occasion) {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
-        new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
+        new GatedFetcher(cache, ends, quoter, config.limits(), context, occasion);
     QueryPlan plan =
         withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context);
     return exact(plan, quoter, gatedFetcher, context);
@@ -87,7 +96,8 @@ public final class EmbeddedEngine implements Engine {
   public PricedQuery priceApproximately(QuerySpec spec, long seed, QueryContext context) {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
-        new GatedFetcher(cache, ends, quoter, config.limits(), context, true);
+        new GatedFetcher(
+            cache, ends, quoter, config.limits(), context, GatedFetcher.Occasion.NEW_PLAN);
     return new ExactOrEstimate(
             context,
             quoter,
@@ -121,7 +131,8 @@ public final class EmbeddedEngine implements Engine {
   public PricedQuery restore(Plans.Saved saved, QueryContext context) {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
-        new GatedFetcher(cache, ends, quoter, config.limits(), context, false);
+        new GatedFetcher(
+            cache, ends, quoter, config.limits(), context, GatedFetcher.Occasion.SAVED_PLAN);
     QueryPlan plan = withFreeSubqueries(plan(saved.spec(), context), quoter, gatedFetcher, context);
     Optional<PlannedEstimate> estimate =
         saved

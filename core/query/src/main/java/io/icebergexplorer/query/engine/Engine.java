@@ -28,6 +28,13 @@ public interface Engine extends AutoCloseable {
         "Only the embedded engine gives estimates. Leave out engine, or approximate.");
   }
 
+  /**
+   * The same for a query that runs at once, whose price need be exact only if it brings a question.
+   */
+  default PricedQuery priceToRun(QuerySpec spec, QueryContext context) {
+    return price(spec, context);
+  }
+
   /** Makes a plan again that was priced before, perhaps by another process. */
   PricedQuery restore(Plans.Saved plan, QueryContext context);
 

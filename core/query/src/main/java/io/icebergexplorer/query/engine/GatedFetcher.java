@@ -2,6 +2,7 @@ package io.icebergexplorer.query.engine;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ListMultimap;
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.cache.DownloadClaims;
 import io.icebergexplorer.cache.Workspace;
@@ -13,11 +14,15 @@ import io.icebergexplorer.query.fetch.CacheLoss;
 import io.icebergexplorer.query.fetch.Fetcher;
 import io.icebergexplorer.query.fetch.LocalFiles;
 import io.icebergexplorer.query.gate.Permit;
+import io.icebergexplorer.query.price.ChunkForecast;
 import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.FileRead;
 import io.icebergexplorer.query.price.Quote;
+import io.icebergexplorer.query.price.RemoteFile;
 import io.icebergexplorer.query.report.PlanReport;
 import io.icebergexplorer.query.report.Verdict;
+import io.icebergexplorer.storage.Slice;
+import io.icebergexplorer.storage.Span;
 import io.icebergexplorer.text.ByteSizes;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +38,19 @@ final class GatedFetcher {
   /** A file's tail, the rest of a long footer, and one more for a tail that was evicted. */
   static final int MOST_ROUNDS = 3;
 
+  /** Foreseen chunks wait on the heap until their footers have come. */
+  private static final long MOST_FORESEEN_BYTES = 16 * ByteSizes.MIB;
+
+  /** How a query came to be priced. */
+  enum Occasion {
+    /** Its price may be shown, and so must be as exact as footers can make it. */
+    NEW_PLAN,
+    /** It runs straight away, and nobody sees a price unless the gate has a question. */
+    DIRECT_RUN,
+    /** Its price was promised. What the cache loses ends the plan, and is not fetched again. */
+    SAVED_PLAN
+  }
+
   /** The latest quote, and the fetched files. There are none if the person must be asked first. */
   private record Attempt(StagedQuote staged, Optional<LocalFiles> files) {}
 
@@ -41,28 +59,24 @@ final class GatedFetcher {
   private final Limits limits;
   private final QueryContext context;
   private final Fetcher fetcher;
-  private final boolean mayFetchAgain;
+  private final Occasion occasion;
+  private final ChunkForecast forecast;
   private final AtomicLong fetched = new AtomicLong();
 
-  /**
-   * Creates the fetcher of one query.
-   *
-   * @param mayFetchAgain whether what the cache loses may go through the gate again; a saved plan
-   *     expires instead
-   */
   GatedFetcher(
       DiskCache cache,
       FileEnds ends,
       Quoter quoter,
       Limits limits,
       QueryContext context,
-      boolean mayFetchAgain) {
+      Occasion occasion) {
+    this.forecast = ends.forecast();
     this.cache = cache;
     this.quoter = quoter;
     this.limits = limits;
     this.context = context;
     this.fetcher = new Fetcher(cache, ends, context.call());
-    this.mayFetchAgain = mayFetchAgain;
+    this.occasion = occasion;
   }
 
   static ExplorerException lost() {
@@ -73,7 +87,9 @@ final class GatedFetcher {
   /** Reads the footers that would make a quote exact, if that needs nobody's approval. */
   boolean readFooters(Quote quote) {
     List<FileRead.Unopened> wanted = quote.footers();
-    if (wanted.isEmpty() || !context.account().footersAreWithinLimits(cost(wanted))) {
+    if (wanted.isEmpty()
+        || foreseen(quote).isPresent()
+        || !context.account().footersAreWithinLimits(cost(wanted))) {
       return false;
     }
     DownloadClaims.Claim claim =
@@ -123,7 +139,7 @@ final class GatedFetcher {
             .seekApproval(current.first().ceiling(), quoter.mostToCome(current), report)
             .ifPresent(quoter::promise);
       } catch (CacheLoss e) {
-        if (!mayFetchAgain || ++losses == MOST_ROUNDS) {
+        if (occasion == Occasion.SAVED_PLAN || ++losses == MOST_ROUNDS) {
           throw lost();
         }
         current = quoter.refreshed(current);
@@ -137,26 +153,71 @@ final class GatedFetcher {
     try (DownloadClaims.Claim claim = claim(locations)) {
       // Another call may have fetched some of it since it was quoted.
       StagedQuote staged = locations.isEmpty() ? stale : quoter.refreshed(stale);
-      staged = withIndexes(staged);
-      Optional<Permit> permit = permit(staged.first());
-      for (int round = 0; permit.isPresent() && !staged.first().unopened().isEmpty(); round++) {
-        if (round == MOST_ROUNDS) {
-          throw lost();
+      staged = withForeseenChunks(staged, workspace);
+      Optional<Permit> permit = Optional.empty();
+      for (int round = 0; round <= MOST_ROUNDS; round++) {
+        // A permit for indexes ends the one before.
+        permit = staged.first().indexes().reads().isEmpty() ? permit : Optional.empty();
+        staged = withIndexes(staged);
+        Quote quote = staged.first();
+        permit = permit.filter(open -> open.hasRoomFor(quote.ceiling())).or(() -> permit(quote));
+        if (permit.isEmpty()) {
+          return new Attempt(staged, Optional.empty());
         }
-        fetcher.open(staged.first().unopened(), permit.get(), progress(staged.first()));
-        StagedQuote opened = quoter.refreshed(staged);
-        staged = withIndexes(opened);
-        // A permit for indexes has ended the one before.
-        if (!opened.first().indexes().reads().isEmpty()
-            || !permit.get().hasRoomFor(staged.first().ceiling())) {
-          permit = permit(staged.first());
+        if (quote.unopened().stream().allMatch(FileRead.Unopened::isWhole)) {
+          Optional<LocalFiles> files =
+              fetcher.fetch(quote, permit.get(), workspace, claim, progress(quote));
+          if (files.isPresent()) {
+            return new Attempt(staged, files);
+          }
+        } else {
+          fetcher.open(quote.unopened(), permit.get(), progress(quote));
         }
+        staged = quoter.refreshed(staged);
       }
-      Quote quote = staged.first();
-      return new Attempt(
-          staged,
-          permit.map(granted -> fetcher.fetch(quote, granted, workspace, claim, progress(quote))));
+      throw lost();
     }
+  }
+
+  /** Saves a round trip, by fetching the chunks that manifests point to beside their footers. */
+  private StagedQuote withForeseenChunks(StagedQuote staged, Workspace workspace) {
+    Quote quote = staged.first();
+    Optional<Permit> permit = foreseen(quote).flatMap(context.account()::permitUnlessQuestion);
+    if (permit.isEmpty()) {
+      return staged;
+    }
+    ListMultimap<RemoteFile, Slice> slices =
+        fetcher.openWithChunks(quote.unopened(), permit.get(), progress(quote));
+    fetcher.keep(slices, quoter.quote(quote.plan()), workspace);
+    StagedQuote rest = quoter.refreshed(staged);
+    rest.first().reads().stream()
+        .filter(read -> slices.containsKey(read.file()) && !read.requests().isEmpty())
+        .forEach(missed -> forecast.giveUp(missed.file().table()));
+    return rest;
+  }
+
+  /**
+   * The cost of the unopened files, if all are foreseen and even a miss would bring no question.
+   */
+  private Optional<Cost> foreseen(Quote quote) {
+    List<FileRead.Unopened> footers = quote.footers();
+    if (occasion != Occasion.DIRECT_RUN
+        || footers.isEmpty()
+        || footers.stream().anyMatch(read -> read.foreseen().isEmpty())
+        || quote.localBytes() > limits.cacheBytes()
+        || context.account().wasApproved()) {
+      return Optional.empty();
+    }
+    List<Span.Range> ranges = footers.stream().flatMap(read -> read.foreseen().stream()).toList();
+    return Optional.of(
+            cost(quote.unopened())
+                .plus(new Cost(ranges.stream().mapToLong(Span::length).sum(), ranges.size())))
+        .filter(cost -> cost.bytes() <= MOST_FORESEEN_BYTES)
+        .filter(
+            cost ->
+                context.account().rooms().stream()
+                    .limit(1)
+                    .anyMatch(cost.plus(quote.ceiling())::within));
   }
 
   /**

@@ -3,6 +3,9 @@ package io.icebergexplorer.query.fetch;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.cache.DownloadClaims;
 import io.icebergexplorer.cache.Workspace;
@@ -27,7 +30,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -61,6 +66,34 @@ public final class Fetcher {
         progress);
   }
 
+  /** Like {@link #open}, and gives what the foreseen requests have brought beside. */
+  public ListMultimap<RemoteFile, Slice> openWithChunks(
+      List<FileRead.Unopened> reads, Permit permit, LongConsumer progress) {
+    ListMultimap<RemoteFile, Slice> slices =
+        Multimaps.synchronizedListMultimap(ArrayListMultimap.create());
+    List<Download> downloads = new ArrayList<>();
+    for (FileRead.Unopened read : reads) {
+      downloads.add(new Download(read.file(), read.end(), slice -> ends.store(read.file(), slice)));
+      read.foreseen()
+          .forEach(
+              range ->
+                  downloads.add(
+                      new Download(read.file(), range, slice -> slices.put(read.file(), slice))));
+    }
+    download(downloads, permit, progress);
+    return slices;
+  }
+
+  /** Caches such slices, now that the quote knows which chunks they hold. */
+  public void keep(ListMultimap<RemoteFile, Slice> slices, Quote quote, Workspace workspace) {
+    cache.makeRoom(quote.ceiling().bytes());
+    for (FileRead read : quote.reads()) {
+      if (read instanceof FileRead.Chunks chunks && slices.containsKey(read.file())) {
+        slices.get(read.file()).forEach(new ChunkFiles(chunks, workspace, ends)::write);
+      }
+    }
+  }
+
   /** The files of a quote that reads none. */
   public LocalFiles nothing(Quote quote, Workspace workspace) {
     Preconditions.checkArgument(quote.reads().isEmpty(), "The quote reads files");
@@ -81,11 +114,12 @@ public final class Fetcher {
   }
 
   /**
-   * Fetches all that a quote lacks. None of its files may be unopened.
+   * Fetches all that a quote lacks. Its unopened files must be ones that are read whole.
    *
+   * @return empty if one of those proved longer than recorded, so that more is needed
    * @throws CacheLoss if the cache no longer holds what the quote counted on
    */
-  public LocalFiles fetch(
+  public Optional<LocalFiles> fetch(
       Quote quote,
       Permit permit,
       Workspace workspace,
@@ -110,10 +144,19 @@ public final class Fetcher {
           return true;
         });
     cache.makeRoom(quote.ceiling().bytes());
+    AtomicBoolean whole = new AtomicBoolean(true);
     List<Download> downloads = new ArrayList<>();
     for (FileRead read : quote.reads()) {
       ChunkFiles chunks = pinned.get(read.file());
-      Consumer<Slice> store = chunks != null ? chunks::write : slice -> keep(read, slice);
+      Consumer<Slice> store =
+          chunks != null
+              ? chunks::write
+              : !(read instanceof FileRead.Unopened)
+                  ? slice -> keep(read, slice)
+                  : slice -> {
+                    ends.store(read.file(), slice);
+                    whole.compareAndSet(true, slice.offset() == 0);
+                  };
       AtomicInteger toCome = new AtomicInteger(read.requests().size());
       for (Span span : read.requests()) {
         downloads.add(
@@ -134,7 +177,9 @@ public final class Fetcher {
     // The longest go first, so that none is left to run alone at the end.
     downloads.sort(Comparator.comparingInt(download -> -download.span().length()));
     download(downloads, permit, progress);
-    return new LocalFiles(quote, pinned, cache, ends, workspace, call.cancellation());
+    return whole.get()
+        ? Optional.of(new LocalFiles(quote, pinned, cache, ends, workspace, call.cancellation()))
+        : Optional.empty();
   }
 
   /**

@@ -45,7 +45,7 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
 
 /** The fetched files of one run, as Parquet that DuckDB can read. Safe on several threads. */
 public final class LocalFiles {
-  private final Map<RemoteFile, FileRead.Whole> wholes = new HashMap<>();
+  private final Map<RemoteFile, List<Span.Range>> partsBeforeTail = new HashMap<>();
   private final Map<Path, RemoteFile> origins = new ConcurrentHashMap<>();
   private final Map<RemoteFile, String> undecodable = new ConcurrentHashMap<>();
   private final Set<Path> decoded = ConcurrentHashMap.newKeySet();
@@ -64,7 +64,7 @@ public final class LocalFiles {
       Cancellation cancellation) {
     quote.reads().stream()
         .filter(FileRead.Whole.class::isInstance)
-        .forEach(read -> wholes.put(read.file(), (FileRead.Whole) read));
+        .forEach(read -> partsBeforeTail.put(read.file(), ((FileRead.Whole) read).parts()));
     this.chunked = chunked;
     this.cache = cache;
     this.ends = ends;
@@ -121,7 +121,7 @@ public final class LocalFiles {
         () -> new Transcoder(file, entry, columns, schema.get(), cancellation);
     List<LocalPart> parts =
         chunks == null
-            ? copy(requireNonNull(wholes.get(file)), columns, transcoder).stream().toList()
+            ? copy(file, columns, transcoder).stream().toList()
             : ofChunks.apply(chunks).toList();
     if (undecodable.containsKey(file)) {
       parts =
@@ -200,14 +200,14 @@ public final class LocalFiles {
   }
 
   private Optional<LocalPart> copy(
-      FileRead.Whole read, FileColumns columns, Supplier<Transcoder> transcoder) {
-    RemoteFile file = read.file();
+      RemoteFile file, FileColumns columns, Supplier<Transcoder> transcoder) {
+    List<Span.Range> parts = partsBeforeTail.getOrDefault(file, List.of());
     Path copy = workspace.newFile();
     byte[] tail = ends.tail(file).orElseThrow(CacheLoss::new).bytes();
     // A Parquet file is read whole only when its tail is all of it.
     boolean parquet = file.format() == FileFormat.PARQUET;
     if (!parquet) {
-      assemble(read, tail, copy);
+      assemble(file, parts, tail, copy);
     }
     try {
       return parquet
@@ -219,7 +219,7 @@ public final class LocalFiles {
         throw cache.failure(new IOException(e));
       }
       ends.forget(file);
-      read.parts().forEach(part -> cache.removeBlob(file.rangeKey(part)));
+      parts.forEach(part -> cache.removeBlob(file.rangeKey(part)));
       throw ExplorerException.within(e)
           .orElseGet(
               () ->
@@ -229,10 +229,10 @@ public final class LocalFiles {
     }
   }
 
-  private void assemble(FileRead.Whole read, byte[] tail, Path copy) {
+  private void assemble(RemoteFile file, List<Span.Range> parts, byte[] tail, Path copy) {
     try (OutputStream out = Files.newOutputStream(copy)) {
-      for (Span.Range part : read.parts()) {
-        out.write(cache.getBlob(read.file().rangeKey(part)).orElseThrow(CacheLoss::new));
+      for (Span.Range part : parts) {
+        out.write(cache.getBlob(file.rangeKey(part)).orElseThrow(CacheLoss::new));
       }
       out.write(tail);
     } catch (IOException e) {

@@ -130,6 +130,11 @@ public final class QueryAccount {
     }
   }
 
+  /** Whether the person has been shown a total, and has said yes to it. */
+  public boolean wasApproved() {
+    return !approved.equals(Cost.ZERO);
+  }
+
   /** Takes the person's yes to a total, given through the client's own prompt. */
   public void confirm(Cost total) {
     approved = total;
@@ -313,7 +318,7 @@ public final class QueryAccount {
         spent().plus(read).plus(retried()).plus(reserved),
         unaskedBytes + reservedUnasked,
         read.bytes(),
-        !approved.equals(Cost.ZERO));
+        wasApproved());
   }
 
   private Cost spentOnFooters() {

@@ -170,6 +170,15 @@ public final class Footer {
     return statistics(rowGroup, mappedSchema);
   }
 
+  /** Whether the group has page indexes or bloom filters. */
+  public boolean hasIndexes(int rowGroup) {
+    return rowGroup(rowGroup).getColumns().stream()
+        .anyMatch(
+            column ->
+                column.isSetOffset_index_offset()
+                    || column.getMeta_data().isSetBloom_filter_offset());
+  }
+
   /** Where the group's page indexes lie. Empty if it has none, or none that is of use. */
   public List<Span.Range> indexRanges(int rowGroup) {
     List<ColumnChunk> columns = rowGroup(rowGroup).getColumns();

@@ -44,6 +44,7 @@ public final class Estimates {
           new Cost(length, (length - 1) / RequestLayout.LONGEST + 1),
           Optional.empty(),
           Cost.ZERO,
+          List.of(),
           List.of());
     }
     return withChunks(need, new Span.Tail(tailLength(need), length), length);
@@ -119,7 +120,10 @@ public final class Estimates {
         new Cost(end.length() + priced, withMargin(requests)),
         Optional.of(new Cost(end.length() + bytes, requests)),
         unexplained > 0 ? new Cost(Math.min(unexplained, most - priced), 1) : Cost.ZERO,
-        gaps);
+        gaps,
+        end instanceof Span.Tail && !need.needsFooter()
+            ? ChunkForecast.requests(need, length - end.length())
+            : List.of());
   }
 
   static long withMargin(long requests) {

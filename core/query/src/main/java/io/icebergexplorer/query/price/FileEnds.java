@@ -31,6 +31,7 @@ public final class FileEnds {
   public record End(long fileLength, long tailOffset, long footerOffset, Optional<Footer> footer) {}
 
   private final DiskCache cache;
+  private final ChunkForecast forecast = new ChunkForecast();
   private final Cache<CacheKey, End> parsed =
       HeapBudget.PROCESS.newCache(
           HeapBudget.CacheShare.FOOTERS,
@@ -40,6 +41,11 @@ public final class FileEnds {
 
   public FileEnds(DiskCache cache) {
     this.cache = cache;
+  }
+
+  /** What the footers seen so far say of those that have not been read. */
+  public ChunkForecast forecast() {
+    return forecast;
   }
 
   /** Finds the ends of about so many files. */

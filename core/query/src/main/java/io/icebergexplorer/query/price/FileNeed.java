@@ -33,6 +33,7 @@ final class FileNeed {
   private final Set<Span.Range> wantedPieces = new LinkedHashSet<>();
   private boolean used;
   private boolean wantsIndexes;
+  private boolean needsFooter;
   private double share;
 
   FileNeed(
@@ -78,6 +79,15 @@ final class FileNeed {
   /** Where the cached tail starts. */
   long tailOffset() {
     return end.orElseThrow().tailOffset();
+  }
+
+  boolean needsFooter() {
+    return needsFooter;
+  }
+
+  /** Has nothing else fetched until the footer is known, since that may narrow the read. */
+  void waitForFooter() {
+    needsFooter = true;
   }
 
   boolean wantsIndexes() {

@@ -87,6 +87,7 @@ public sealed interface FileRead {
    * @param estimate what the whole read will cost; present unless {@code ceiling} is exact
    * @param longerFooter what it costs on top if the footer is as long as the manifest leaves room
    *     for
+   * @param foreseen the requests for its chunks, if they are likely known already
    */
   record Unopened(
       RemoteFile file,
@@ -94,8 +95,14 @@ public sealed interface FileRead {
       Cost ceiling,
       Optional<Cost> estimate,
       Cost longerFooter,
-      List<RequestLayout.Gap> gaps)
+      List<RequestLayout.Gap> gaps,
+      List<Span.Range> foreseen)
       implements FileRead {
+    /** Whether its one request brings all of the file, unless the recorded length is wrong. */
+    public boolean isWhole() {
+      return estimate.isEmpty() && ceiling.requests() == 1;
+    }
+
     @Override
     public FileRead closing(List<RequestLayout.Gap> closed) {
       if (closed.isEmpty()) {
@@ -107,12 +114,14 @@ public sealed interface FileRead {
           new Cost(
               Math.min(file.recordedLength(), ceiling.bytes() + bytes),
               Estimates.withMargin(likely.requests()));
-      return new Unopened(file, end, most, Optional.of(likely.min(most)), longerFooter, List.of());
+      return new Unopened(
+          file, end, most, Optional.of(likely.min(most)), longerFooter, List.of(), List.of());
     }
 
     @Override
     public FileRead inAnyStages() {
-      return new Unopened(file, end, ceiling.plus(longerFooter), estimate, Cost.ZERO, gaps);
+      return new Unopened(
+          file, end, ceiling.plus(longerFooter), estimate, Cost.ZERO, gaps, foreseen);
     }
 
     @Override

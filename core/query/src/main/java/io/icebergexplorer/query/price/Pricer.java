@@ -31,16 +31,21 @@ public final class Pricer {
   /** With more files, the longer first reads that take in page indexes would add up. */
   private static final int FEW_FILES = 4;
 
+  /** With more files, the round trip for their footers is a small part of the wait. */
+  private static final int MOST_FORESEEN_FILES = 32;
+
   private final DiskCache cache;
   private final Function<RemoteFile, Optional<FileEnds.End>> ends;
   private final Cancellation cancellation;
   private final Map<RemoteFile, FileNeed> needs;
   private final PageIndexes indexes;
+  private final ChunkForecast forecast;
   private final ColumnGaps gaps = new ColumnGaps();
   private final long bytesPerRequest;
 
   private Pricer(
       int files, DiskCache cache, FileEnds ends, long bytesPerRequest, Cancellation cancellation) {
+    this.forecast = ends.forecast();
     this.indexes = new PageIndexes(cache, ends);
     this.bytesPerRequest = bytesPerRequest;
     this.cache = cache;
@@ -86,6 +91,14 @@ public final class Pricer {
       need.addShare(file.slices().shareOf(file.file()));
       rowGroups += need.footer().map(Footer::rowGroups).orElse(Estimates.rowGroups(file.file()));
       candidates.addAll(candidates(scan, file, need, columns));
+      if (i < FEW_FILES) {
+        need.footer().ifPresent(footer -> forecast.learn(table, file.file(), footer));
+      }
+      if (found.size() > MOST_FORESEEN_FILES
+          || need.footer().isPresent()
+          || !forecast.needsNoFooter(scan, file)) {
+        need.waitForFooter();
+      }
       if (found.size() <= FEW_FILES
           && (scan.limit().isPresent() || scan.filter().columnTests().findAny().isPresent())) {
         need.addIndexes();
@@ -181,6 +194,7 @@ public final class Pricer {
     LoadedTable table = read.scan().source().table();
     for (DeleteFile deletes : read.deletes()) {
       FileNeed need = shared(lookUp(table, deletes));
+      need.waitForFooter();
       if (deletes.format() == FileFormat.PUFFIN) {
         need.addPiece(FileRead.Pieces.rangeOf(deletes));
       } else {
