@@ -152,7 +152,7 @@ class EstimatesTest {
     assertThat(Json.write(intervals(estimate)))
         .matches("\\[\\[\\[(0|250),null](,\\[null,null]){3}]]");
     assertThat(estimate.approximation().orElseThrow().inWords())
-        .contains("This is an estimate from a random", "4 figures with an open interval");
+        .contains("This is an estimate from a random", "whose interval is open (4 of 4)");
 
     assertThat(
             Json.write(

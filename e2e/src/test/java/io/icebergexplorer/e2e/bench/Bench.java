@@ -26,6 +26,7 @@ public final class Bench implements Callable<Integer> {
     TPCH,
     CACHED,
     LARGE,
+    ESTIMATE,
     PRICING,
     LAUNCH
   }
@@ -120,6 +121,9 @@ public final class Bench implements Callable<Integer> {
       }
       if (parts.contains(Part.LARGE) && !quick) {
         results.attempt("memory", () -> singles.memory(large));
+      }
+      if (parts.contains(Part.ESTIMATE) && !quick) {
+        results.attempt("estimate", () -> new EstimateMeasure(site, results).take(large));
       }
       if (parts.contains(Part.PRICING)) {
         results.attempt(

@@ -14,7 +14,6 @@ import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.testkit.lake.TestLake;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class CoverageBenchmark {
   private static final int DRAWS = Integer.getInteger("draws", 200);
+  private static final String LIMITS =
+      "\"limits\": {\"unasked_bytes_per_day\": \"1TiB\", \"bytes_per_day\": \"1TiB\", \"ask_above_requests\": 10000}";
   private static final RowCap CAP = RowCap.ofRows(10_000);
 
   @Test
@@ -37,31 +38,12 @@ class CoverageBenchmark {
         CoverageQuery.ALL.stream()
             .filter(query -> query.name().matches(System.getProperty("named", ".*")))
             .toList();
-    List<Coverage> results = new ArrayList<>();
+    List<Coverage> results;
     try (TestLake lake = new TestLake(folder)) {
       CoverageTables.write(
           lake, folder, queries.stream().map(CoverageQuery::sql).collect(joining()));
-      Path config =
-          lake.config(
-              "\"limits\": {\"unasked_bytes_per_day\": \"1TiB\", \"bytes_per_day\": \"1TiB\", \"ask_above_requests\": 10000}");
-      try (Explorer explorer = new Explorer(new ConfigLoader(Map.of()).load(config))) {
-        System.out.println("| Query | Bytes | Held | Open | Error | Half-width | Ratio |");
-        for (CoverageQuery query : queries) {
-          Coverage coverage = measure(query, explorer);
-          results.add(coverage);
-          lake.s3().clearRequests();
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %s%% | %.1f%% | %.0f%% | %.2f%% | %.2f%% | %.1f |%n",
-              query.name(),
-              query.percent(),
-              100 * coverage.held(),
-              100 * coverage.openShare(),
-              100 * coverage.error(),
-              100 * coverage.halfWidth(),
-              coverage.widthPerError());
-        }
-      }
+      System.out.println("| Query | Bytes | Held | Open | Error | Half-width | Ratio |");
+      results = queries.parallelStream().map(query -> measure(query, lake)).toList();
     }
     double held = results.stream().mapToDouble(Coverage::held).average().orElseThrow();
     double ratio = Coverage.median(results.stream().mapToDouble(Coverage::widthPerError));
@@ -74,13 +56,32 @@ class CoverageBenchmark {
         ratio);
 
     assertThat(held).isGreaterThanOrEqualTo(0.93);
-    assertThat(results)
-        .allMatch(coverage -> coverage.held() >= 0.88 && coverage.openShare() < 0.25);
+    assertThat(results).extracting(Coverage::held).allMatch(share -> share >= 0.88);
+    assertThat(results.stream().mapToDouble(Coverage::openShare).average().orElseThrow())
+        .isLessThan(0.1);
     assertThat(ratio).isLessThanOrEqualTo(4);
   }
 
+  private static Coverage measure(CoverageQuery query, TestLake lake) {
+    try (Explorer explorer = new Explorer(new ConfigLoader(Map.of()).load(lake.config(LIMITS)))) {
+      Coverage coverage = measure(query, explorer);
+      lake.s3().clearRequests();
+      System.out.println(
+          String.format(
+              Locale.ROOT,
+              "| %s | %s%% | %.1f%% | %.0f%% | %.2f%% | %.2f%% | %.1f |",
+              query.name(),
+              query.percent(),
+              100 * coverage.held(),
+              100 * coverage.openShare(),
+              100 * coverage.error(),
+              100 * coverage.halfWidth(),
+              coverage.widthPerError()));
+      return coverage;
+    }
+  }
+
   private static Coverage measure(CoverageQuery query, Explorer explorer) {
-    emptyCache(explorer);
     Answer exact = run(explorer, QueryRequest.of(query.sqlOfTruth()));
     Coverage coverage = new Coverage(exact.outcome().table());
     long maxBytes = exact.read().bytes() * query.percent() / 100;

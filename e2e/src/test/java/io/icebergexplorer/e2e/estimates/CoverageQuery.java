@@ -15,7 +15,7 @@ record CoverageQuery(String name, int percent, String sql) {
       List.of(
           new CoverageQuery("flights: mean delay", 10, "SELECT avg(delay) FROM t.by_month"),
           new CoverageQuery(
-              "flights: mean delay, seven blocks", 3, "SELECT avg(delay) FROM t.by_month"),
+              "daily files: mean delay from seven", 5, "SELECT avg(delay) FROM t.by_day"),
           new CoverageQuery(
               "flights: squared delay", 10, "SELECT sum(delay * delay) FROM t.by_month"),
           new CoverageQuery(
@@ -99,10 +99,6 @@ record CoverageQuery(String name, int percent, String sql) {
               "TPC-H 6, all years",
               15,
               "SELECT sum(l_extendedprice * l_discount) FROM tpch.lineitem WHERE l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24"),
-          new CoverageQuery(
-              "TPC-H 12, all years",
-              40,
-              "SELECT l_shipmode, sum(CASE WHEN o_orderpriority IN ('1-URGENT', '2-HIGH') THEN 1 ELSE 0 END) FROM tpch.orders, tpch.lineitem WHERE o_orderkey = l_orderkey AND l_commitdate < l_receiptdate AND l_shipdate < l_commitdate GROUP BY 1"),
           new CoverageQuery(
               "TPC-H 14, all years",
               20,

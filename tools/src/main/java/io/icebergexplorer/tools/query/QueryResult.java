@@ -44,6 +44,36 @@ public record QueryResult(
   private static final Set<Warning.Code> ABOUT_MEANING =
       EnumSet.of(Warning.Code.SOFT_DELETES, Warning.Code.HISTORY_ROWS, Warning.Code.NO_TEXT_MATCH);
 
+  /** An exact result without further pages, as plugins make one. */
+  public QueryResult(
+      String summary,
+      List<ResultTable.Column> columns,
+      List<List<JsonNode>> rows,
+      boolean truncated,
+      Outcome.Tier tier,
+      Optional<String> engine,
+      Price price,
+      Cost read,
+      Cost spent,
+      Optional<Cost> retried,
+      List<Warning> warnings) {
+    this(
+        summary,
+        columns,
+        rows,
+        truncated,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        tier,
+        engine,
+        price,
+        read,
+        spent,
+        retried,
+        warnings);
+  }
+
   public static QueryResult of(Answer answer) {
     return of(new Pager.Paged(answer, ResultPage.unpaged(answer)));
   }

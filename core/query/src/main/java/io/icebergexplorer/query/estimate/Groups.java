@@ -152,7 +152,7 @@ final class Groups {
     String varied =
         """
         SELECT %1$s, units.unit AS %2$s%3$s%4$s
-        FROM (FROM estimate_groups WHERE %5$s) AS estimate CROSS JOIN %6$s
+        FROM (FROM estimate_groups WHERE %5$s) AS estimate CROSS JOIN %6$s AS units
         LEFT JOIN (FROM estimate_units WHERE unit > 0) AS own USING (%1$s, unit, stratum)
         LEFT JOIN (SELECT %1$s, stratum%7$s FROM estimate_units GROUP BY ALL) AS peers USING (%1$s, stratum)
         UNION ALL SELECT %1$s, 0%3$s%8$s FROM estimate_groups WHERE NOT (%5$s)
@@ -169,7 +169,7 @@ final class Groups {
                 each(totals, "sum(%1$s) AS %1$s"),
                 each(totals, "%s"));
     session.execute(
-        "CREATE TEMP VIEW %s AS SELECT %s, %s%s%s FROM (%s)%s"
+        "CREATE TEMP TABLE %s AS SELECT %s, %s%s%s FROM (%s)%s"
             .formatted(
                 Sql.identifier(HiddenNames.replicates(0)),
                 ID,

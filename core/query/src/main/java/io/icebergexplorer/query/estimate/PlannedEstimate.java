@@ -127,7 +127,13 @@ public final class PlannedEstimate {
             : "")
         + (open == 0
             ? ""
-            : " Do not rely on the %s with an open interval: the sample cannot bound %s."
-                .formatted(Words.count(open, "figure"), open == 1 ? "it" : "them"));
+            : " Do not rely on a figure whose interval is open (%s of %s): the sample cannot bound it."
+                .formatted(
+                    Words.number(open),
+                    Words.number(
+                        intervals.stream()
+                            .flatMap(List::stream)
+                            .filter(JsonNode::isArray)
+                            .count())));
   }
 }

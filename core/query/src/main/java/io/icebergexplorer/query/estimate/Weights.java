@@ -1,7 +1,6 @@
 package io.icebergexplorer.query.estimate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.parquet.Footer;
@@ -42,9 +41,13 @@ final class Weights {
     }
   }
 
+  /** The rows whose {@link ReadScope.Sample#origin} lies from {@code first} to {@code last}. */
+  private record WeightedBlock(long first, long last, int unit, int stratum, double weight) {}
+
   private final List<List<Unit>> strata = new ArrayList<>();
   private final Map<String, Integer> unitsByLabel = new HashMap<>();
-  private final List<String> blockRows = new ArrayList<>(List.of("(-1, -1, 0, -1, 1.0::DOUBLE)"));
+  private final List<WeightedBlock> blocks =
+      new ArrayList<>(List.of(new WeightedBlock(-1, -1, 0, -1, 1)));
   private final Map<String, Integer> fileIndexes = new HashMap<>();
   private final boolean labelled;
   private int units;
@@ -65,28 +68,35 @@ final class Weights {
     return labelled ? unitsByLabel.getOrDefault(label, 0) : units;
   }
 
-  /**
-   * A table of each block's first and last {@link ReadScope.Sample#origin}, its unit, stratum and
-   * weight.
-   */
+  /** A table of each block's first and last origin, its unit, stratum and weight. */
   String blocksSql() {
-    return "(VALUES "
-        + String.join(", ", blockRows)
-        + ") AS blocks(first_row, last_row, unit, stratum, weight)";
+    return "(SELECT %s AS first_row, %s AS last_row, %s AS unit, %s AS stratum, %s AS weight)"
+        .formatted(
+            column(blocks, WeightedBlock::first, "BIGINT"),
+            column(blocks, WeightedBlock::last, "BIGINT"),
+            column(blocks, WeightedBlock::unit, "INTEGER"),
+            column(blocks, WeightedBlock::stratum, "INTEGER"),
+            column(blocks, WeightedBlock::weight, "DOUBLE"));
   }
 
   /** A table of the units, and of unit 0 and so many further numbers that leave nothing out. */
   String unitsSql(int further) {
-    return Stream.concat(
-            strata.stream()
-                .flatMap(List::stream)
-                .map(
-                    unit ->
-                        "(%s, %s, %s::DOUBLE)"
-                            .formatted(unit.number(), unit.stratum(), unit.share())),
-            IntStream.concat(IntStream.of(0), IntStream.rangeClosed(units + 1, units + further))
-                .mapToObj(number -> "(" + number + ", NULL::INTEGER, 0::DOUBLE)"))
-        .collect(joining(", ", "(VALUES ", ") AS units(unit, stratum, share)"));
+    List<Unit> all =
+        Stream.concat(
+                strata.stream().flatMap(List::stream),
+                IntStream.concat(IntStream.of(0), IntStream.rangeClosed(units + 1, units + further))
+                    .mapToObj(number -> new Unit(number, -1, 1, 0)))
+            .toList();
+    return "(SELECT %s AS unit, %s AS stratum, %s AS share)"
+        .formatted(
+            column(all, Unit::number, "INTEGER"),
+            column(all, Unit::stratum, "INTEGER"),
+            column(all, Unit::share, "DOUBLE"));
+  }
+
+  /** DuckDB binds one list in a string much faster than rows of VALUES. */
+  private static <T> String column(List<T> rows, Function<T, Number> value, String type) {
+    return "unnest('" + rows.stream().map(value).toList() + "'::" + type + "[])";
   }
 
   /** The margin of an estimate, from what it becomes without each unit (the jackknife). */
@@ -156,10 +166,9 @@ final class Weights {
         block.slices() == 1
             ? ReadScope.Sample.origin(file + 1, 0)
             : ReadScope.Sample.origin(file, rows.end());
-    blockRows.add(
-        "(%s, %s, %s, %s, %s::DOUBLE)"
-            .formatted(
-                ReadScope.Sample.origin(file, rows.first()), end - 1, unit, stratum, weight));
+    blocks.add(
+        new WeightedBlock(
+            ReadScope.Sample.origin(file, rows.first()), end - 1, unit, stratum, weight));
   }
 
   private static Rows rows(SampleBlock block, Function<PlannedFile, Optional<Footer>> footers) {
