@@ -114,6 +114,24 @@ class OptimizePlanTest {
   }
 
   @Test
+  void plansForAWorkloadThatReadsAVariant() {
+    lake.create(
+        "documents",
+        new Schema(
+            optional(1, "id", Types.LongType.get()), optional(2, "body", Types.VariantType.get())),
+        "format-version",
+        "3");
+    JsonNode plan =
+        client.call(
+            "optimize_plan",
+            "table",
+            "t.documents",
+            "workload",
+            Map.of("text", "SELECT body FROM t.documents WHERE id = 1"));
+    assertThat(plan.at("/workload/used").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void usesTheLedgerAndReadsNoData() {
     client.call("run_query", "sql", "SELECT name FROM t.crumbs WHERE id = 3");
     client.call("explain_query", "sql", "SELECT name FROM t.crumbs WHERE score > 3");

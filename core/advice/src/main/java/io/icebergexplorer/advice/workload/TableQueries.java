@@ -25,6 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -146,7 +147,9 @@ public final class TableQueries {
                 id ->
                     Stream.concat(
                         Stream.of(id),
-                        TypeUtil.getProjectedIds(target.schema().findType(id)).stream()));
+                        Stream.of(target.schema().findType(id))
+                            .filter(Type::isNestedType)
+                            .flatMap(type -> TypeUtil.getProjectedIds(type).stream())));
     return Streams.concat(
             Workload.uses(reads, target.schema()).stream().map(use -> use.column().id()),
             hidden,
