@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,6 +148,7 @@ class OidcTest {
   }
 
   @Test
+  @Tag("slow")
   void plansHistoryAndTablesBelongToThePersonAndNotToTheToken() {
     String plan;
     try (McpTestClient ana = server.connect(Transport.STREAMABLE, issuer.token("ana", "sales"))) {
@@ -174,6 +176,7 @@ class OidcTest {
   }
 
   @Test
+  @Tag("slow")
   void aKeptResultDoesNotOutliveTheGroupThatSawItsColumns() {
     String plan;
     String report;
@@ -216,6 +219,7 @@ class OidcTest {
   }
 
   @Test
+  @Tag("slow")
   void takesNewKeysNestedGroupsAndAnotherNameClaim() throws Exception {
     try (FakeIssuer rotating = new FakeIssuer();
         RunningServer own =
@@ -247,6 +251,7 @@ class OidcTest {
   }
 
   @Test
+  @Tag("slow")
   void checkNamesAnIssuerThatIsSpelledOtherwise() {
     assertThat(
             CommandRun.of(Main::run, "check", "--config", config("right", issuer.settings())).out())
