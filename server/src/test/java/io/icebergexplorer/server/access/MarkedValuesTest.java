@@ -134,7 +134,8 @@ class MarkedValuesTest {
 
     assertThat(seen.stream().flatMap(Seen::marks)).isEmpty();
     assertThat(trino.requests()).isEmpty();
-    assertThat(seen).noneMatch(reply -> reply.text().contains("unavailable: Internal error"));
+    assertThat(seen.stream().filter(reply -> reply.text().contains("unavailable: Internal error")))
+        .isEmpty();
     assertThat(
             seen.stream()
                 .filter(reply -> reply.text().contains("\"isError\":false"))

@@ -144,7 +144,12 @@ public final class Rewrites {
         new TreeSet<>(List.of(1, (heaviestFirst.size() + 3) / 4, heaviestFirst.size() / 2))) {
       List<String> names = heaviestFirst.stream().limit(count).map(this::name).toList();
       for (JsonNode item : Syntax.firstSelect(query).path("select_list")) {
-        if (Syntax.kind(item).equals("STAR") && count > 0 && count < heaviestFirst.size()) {
+        // The star of a query that starts at FROM has no place in the text.
+        boolean isWritten = item.path("query_location").asInt(-1) >= 0;
+        if (Syntax.kind(item).equals("STAR")
+            && isWritten
+            && count > 0
+            && count < heaviestFirst.size()) {
           steps.add(
               new Rewrite(
                   text.after(item, "EXCLUDE (" + String.join(", ", names) + ")"),
