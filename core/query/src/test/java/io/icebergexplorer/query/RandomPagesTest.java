@@ -94,6 +94,13 @@ class RandomPagesTest {
         if (cold || random.nextBoolean()) {
           user.emptyCache();
         }
+        // Without a plan, chunks may be fetched before their footers.
+        if (!cold && random.nextInt(4) == 0) {
+          Answer direct = user.run(ours.apply(template));
+          assertThat(direct.read().within(direct.price().cost())).as(context).isTrue();
+          check(direct, template, model, context);
+          continue;
+        }
         Explanation plan = user.explain(ours.apply(template));
         for (int others = cold ? 0 : random.nextInt(3); others > 0; others--) {
           user.run(ours.apply(query(pick(random, Shortcut.values()), false, random)));
@@ -106,7 +113,7 @@ class RandomPagesTest {
         assertThat(served).as(context).isEqualTo(answer.read());
         assertThat(served.within(most)).as("%s within %s, %s", served, most, context).isTrue();
         assertThat(user.questions).as(context).hasSizeLessThanOrEqualTo(1);
-        check(answer, template.replace("{t}", "model").replace("{s}", "small"), model, context);
+        check(answer, template, model, context);
 
         if (cold && served.bytes() < tableBytes / PagedTable.FILES / 2) {
           saved.add(shortcut);
@@ -124,8 +131,7 @@ class RandomPagesTest {
   }
 
   /** A LIMIT without an order may give any of the passing rows, each once. */
-  private static void check(Answer answer, String sql, Connection model, String context)
-      throws SQLException {
+  private static void check(Answer answer, String template, Connection model, String context) throws SQLException { String sql = template.replace("{t}", "model").replace("{s}", "small");
     List<List<JsonNode>> rows = answer.outcome().table().rows();
     List<List<JsonNode>> expected = PlainResults.of(model, sql).rows();
     if (!sql.contains("ORDER BY") && sql.contains("LIMIT")) {
