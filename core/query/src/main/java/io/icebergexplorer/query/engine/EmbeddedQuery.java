@@ -122,7 +122,10 @@ record EmbeddedQuery(
       }
       quoter.endFirstStage();
       Stage.Narrowed progress = ((GoOn) step).progress();
-      next = stages < MOST_STAGES ? quoter.after(progress) : quoter.of(progress.plan(), false);
+      next =
+          stages < MOST_STAGES
+              ? quoter.after(next.whole().plan(), progress)
+              : quoter.of(progress.plan(), false);
     }
     return gatedFetcher.load(next, report, answer);
   }

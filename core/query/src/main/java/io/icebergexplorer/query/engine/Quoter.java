@@ -45,9 +45,16 @@ final class Quoter {
     return of(plan, false).first();
   }
 
-  /** What follows a stage. */
-  StagedQuote after(Stage.Narrowed progress) {
+  /** What follows a stage of the plan {@code before}. */
+  StagedQuote after(QueryPlan before, Stage.Narrowed progress) {
     Quote whole = quote(progress.plan());
+    // Fewer rows can cost more, as when they lie in so many runs that a whole chunk is taken.
+    if (!fits(StagedQuote.unstaged(whole))) {
+      StagedQuote asPriced = StagedQuote.unstaged(quote(before));
+      if (fits(asPriced)) {
+        return kept(asPriced);
+      }
+    }
     return kept(
         best(whole, Stream.concat(Stage.first(whole).stream(), progress.next().stream()).toList()));
   }

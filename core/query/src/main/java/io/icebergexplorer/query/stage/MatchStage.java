@@ -2,6 +2,7 @@ package io.icebergexplorer.query.stage;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -90,11 +91,11 @@ record MatchStage(QueryPlan whole, Scan scan, RowCondition condition, RowList li
         Probes.unlessFailed(
                 () ->
                     session.texts(
-                        "SELECT DISTINCT origin // "
-                            + BUCKET
-                            + " FROM ("
+                        "SELECT concat(min(origin), ' ', max(origin)) FROM ("
                             + rows
-                            + ") LIMIT "
+                            + ") GROUP BY origin // "
+                            + BUCKET
+                            + " LIMIT "
                             + (MOST_BUCKETS + 1)))
             .filter(buckets -> buckets.size() <= MOST_BUCKETS)
             .map(buckets -> scan.narrowed(positions(buckets)))
@@ -136,13 +137,14 @@ record MatchStage(QueryPlan whole, Scan scan, RowCondition condition, RowList li
   private ReadScope.Rows positions(List<String> buckets) {
     Map<String, RangeSet<Long>> byLocation = new HashMap<>();
     for (String bucket : buckets) {
-      long origin = Long.parseLong(bucket) * BUCKET;
+      List<Long> ends = Splitter.on(' ').splitToStream(bucket).map(Long::valueOf).toList();
+      long origin = ends.get(0);
       int file = (int) (origin >> ReadScope.Sample.POSITION_BITS);
       long first = origin - ReadScope.Sample.origin(file, 0);
       byLocation
           .computeIfAbsent(
               scan.files().get(file).file().location(), location -> TreeRangeSet.create())
-          .add(Range.closedOpen(first, first + BUCKET));
+          .add(Range.closedOpen(first, first + ends.get(1) - origin + 1));
     }
     return new ReadScope.Rows(byLocation);
   }
