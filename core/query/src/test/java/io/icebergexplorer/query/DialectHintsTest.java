@@ -117,6 +117,7 @@ class DialectHintsTest {
       SELECT nvl(idd, 1) FROM {t} | Did you mean id?
       SELECT nvl(id, 1), $$nvl(a, b)$$ FROM {t} | coalesce
       FROM {t} LATERAL VIEW explode(x) | unnest
+      FROM {t} PIVOT (sum(id) FOR note) | PIVOT t ON
       """)
   void onlyAdvisesWhereTheMeaningIsOpen(String sql, String advice) {
     assertThat(error(TABLE, sql))

@@ -80,6 +80,7 @@ final class DemoCommand extends Subcommand {
                     .indent(3)
                     .replaceAll("(?m) +$", ""));
       }
+      new DemoFinding(connection, shell).print();
     } finally {
       Workspace.deleteFolder(state);
     }

@@ -130,6 +130,8 @@ class ColumnStatsTest {
   void refusesWhatIsNoConditionOrColumn() {
     assertThat(CLIENT.error("column_stats", "table", "t.crew", "filter", "true) OR (true"))
         .startsWith("invalid_sql: A filter is one condition");
+    assertThat(CLIENT.error("column_stats", "table", "t.crew", "filter", "nvl(salary, 0) > 1"))
+        .endsWith("coalesce(...). Correct the filter.");
     assertThat(CLIENT.error("column_stats", "table", "t.crew", "columns", List.of("salery")))
         .contains("Did you mean salary?");
   }

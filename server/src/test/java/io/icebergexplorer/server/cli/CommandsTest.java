@@ -40,6 +40,9 @@ class CommandsTest {
             "from the cache",
             "REFUSED",
             "offers instead:\n   - ",
+            "sales.orders, by its metric return_rate",
+            "spelled 'furniture'",
+            "Corrected SQL:",
             "claude mcp add");
   }
 

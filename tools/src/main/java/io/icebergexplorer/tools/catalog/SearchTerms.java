@@ -24,6 +24,12 @@ final class SearchTerms {
 
   private SearchTerms() {}
 
+  static boolean mayBeMistyped(String wanted, String found) {
+    return wanted.length() > 4
+        && !Character.isDigit(wanted.charAt(0))
+        && ONE_EDIT.apply(wanted, found) > 0;
+  }
+
   static Set<String> of(String text) {
     Set<String> stems = new LinkedHashSet<>();
     try (TokenStream words =
@@ -57,6 +63,6 @@ final class SearchTerms {
         && (wanted.startsWith(found) || (wanted.length() > 3 && found.endsWith(wanted)))) {
       return 0.35;
     }
-    return wanted.length() > 4 && ONE_EDIT.apply(wanted, found) > 0 ? 0.3 : 0;
+    return 0;
   }
 }

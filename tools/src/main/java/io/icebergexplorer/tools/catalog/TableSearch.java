@@ -10,6 +10,7 @@ import io.icebergexplorer.tools.semantic.Notes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import java.util.Set;
  */
 final class TableSearch {
   private static final int MOST_WORDS = 30;
+  private static final double MISTYPED = 0.3;
 
   /** A table that scores less than this share of the best one is noise. */
   private static final double LEAST_SHARE = 0.15;
@@ -52,6 +54,9 @@ final class TableSearch {
   record Hit(TableName name, double score, List<Text> matches) {}
 
   private final List<String> wanted;
+
+  /** The words that some table has as they are, and that are therefore no typing errors. */
+  private final Set<String> known = new HashSet<>();
 
   TableSearch(String search) {
     this.wanted = SearchTerms.of(Words.shorten(search, 1000)).stream().limit(MOST_WORDS).toList();
@@ -102,6 +107,12 @@ final class TableSearch {
 
   /** Takes the matches of every table that was searched, also of those that have none. */
   List<Hit> rank(Map<TableName, List<Text>> tables) {
+    tables
+        .values()
+        .forEach(
+            texts ->
+                texts.forEach(
+                    text -> wanted.stream().filter(text.terms()::contains).forEach(known::add)));
     Map<String, Double> rarity = new HashMap<>();
     for (String term : wanted) {
       double holders =
@@ -113,8 +124,8 @@ final class TableSearch {
     }
     List<Hit> hits =
         tables.entrySet().stream()
-            .filter(table -> !table.getValue().isEmpty())
-            .map(table -> hit(table.getKey(), table.getValue(), rarity))
+            .filter(table -> !matching(table.getValue()).isEmpty())
+            .map(table -> hit(table.getKey(), matching(table.getValue()), rarity))
             .sorted(
                 Comparator.comparingDouble(Hit::score)
                     .reversed()
@@ -153,11 +164,17 @@ final class TableSearch {
     return text.place().weight * likeness(term, text) * (1 + covered / 2);
   }
 
-  private static double likeness(String term, Text text) {
-    return text.terms().stream()
-        .mapToDouble(found -> SearchTerms.likeness(term, found, text.place().isName))
-        .max()
-        .orElse(0);
+  private double likeness(String term, Text text) {
+    double likeness =
+        text.terms().stream()
+            .mapToDouble(found -> SearchTerms.likeness(term, found, text.place().isName))
+            .max()
+            .orElse(0);
+    return likeness == 0
+            && !known.contains(term)
+            && text.terms().stream().anyMatch(found -> SearchTerms.mayBeMistyped(term, found))
+        ? MISTYPED
+        : likeness;
   }
 
   private List<Text> matching(List<Text> texts) {

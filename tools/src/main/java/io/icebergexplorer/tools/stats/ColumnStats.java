@@ -15,6 +15,7 @@ import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.WaysForward;
+import io.icebergexplorer.query.dialect.DialectHints;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.text.Sql;
@@ -164,8 +165,7 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
     Queries queries = visit.queries();
     List<StatsColumn> paid =
         columns.stream()
-            .filter(
-                column -> columns.size() == 1 || !queries.needsNoData(request.countByValue(column)))
+            .filter(column -> columns.size() == 1 || !isFree(request.countByValue(column), queries))
             .toList();
     List<Stats> parts = new ArrayList<>();
     if (!paid.isEmpty()) {
@@ -179,6 +179,18 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
         .filter(column -> !paid.contains(column))
         .forEach(column -> parts.add(new ExactStats(List.of(column), request, queries).run()));
     return parts.stream().reduce(Stats::plus).orElseThrow();
+  }
+
+  /** A fault in the filter is left for the run to report, which adds hints to it. */
+  private static boolean isFree(String sql, Queries queries) {
+    try {
+      return queries.needsNoData(sql);
+    } catch (ExplorerException e) {
+      if (e.code() != ErrorCode.INVALID_SQL) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private static String nearest(Spelling spelling, List<ColumnProfile> columns) {
@@ -217,11 +229,18 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
     return " WHERE (" + RowFilters.asSql(filter) + (filter.contains("--") ? "\n)" : ")");
   }
 
-  /** Cheaper SQL is of no use to a caller who wrote none. */
+  /** Cheaper or corrected SQL is of no use to a caller who wrote none. */
   private static Stats withWaysForward(Supplier<Stats> work) {
     try {
       return work.get();
     } catch (ExplorerException e) {
+      if (e.getMessage().contains(DialectHints.CORRECTED)) {
+        throw e.code()
+            .error(
+                e.getMessage().substring(0, e.getMessage().indexOf(DialectHints.CORRECTED))
+                    + " Correct the filter.",
+                e);
+      }
       if (!(e.getCause() instanceof WaysForward.Stop stop)) {
         throw e;
       }

@@ -142,11 +142,12 @@ final class ExactStats {
   private List<ColumnProfile.Frequency> topValues(StatsColumn column, Session session) {
     List<ColumnProfile.Frequency> top = new ArrayList<>();
     session.query(
-        "SELECT %s, n FROM (SELECT v, n, %s AS likeness FROM counts WHERE v IS NOT NULL) WHERE likeness >= %s ORDER BY likeness DESC, n DESC, v LIMIT %s"
+        "SELECT %s, n FROM (SELECT v, n, %s AS likeness FROM counts WHERE v IS NOT NULL) WHERE likeness >= %s QUALIFY likeness >= least(max(likeness) OVER (), 1) - %s ORDER BY likeness DESC, n DESC, v LIMIT %s"
             .formatted(
                 TEXT,
                 request.matching().map(spelling -> spelling.likeness("v")).orElse("1"),
                 Spelling.LEAST_LIKENESS,
+                Spelling.MOST_BEHIND,
                 request.topValues()),
         row ->
             top.add(

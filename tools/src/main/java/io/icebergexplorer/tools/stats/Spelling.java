@@ -11,6 +11,9 @@ record Spelling(String text) {
   /** "Canadian geese" still finds "Canada goose", and unrelated names score about 0.6. */
   static final double LEAST_LIKENESS = 0.8;
 
+  /** A value that is this much less alike than the best one is noise. */
+  static final double MOST_BEHIND = 0.08;
+
   private static final int LONGEST = 200;
 
   Spelling {

@@ -186,7 +186,11 @@ final class ClauseHabits {
           tokens,
           i,
           "To give each item of a list a row, write FROM t, unnest(t.items) AS u(item).");
-    } else if (tokens.match(i, "IN", "(", "ANY")) {
+    } else if (tokens.match(i, "IN", "(", "ANY")
+        || (tokens.match(i - 1, ")", "FOR")
+            && tokens.get(i + 1).text().matches("[\\p{L}\"].*")
+            && tokens.match(i + 2, ")")
+            && tokens.has("PIVOT"))) {
       return advice(
           tokens,
           i,

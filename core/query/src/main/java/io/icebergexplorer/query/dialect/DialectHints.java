@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
  * seen to bind.
  */
 public final class DialectHints {
+  /** Stands between an error's advice and the SQL that ends it. */
+  public static final String CORRECTED = "\nCorrected SQL:\n";
+
   private static final int LONGEST_CORRECTED = 8000;
   private static final int MOST_ROUNDS = 20;
   private static final int MOST_ADVICE = 8;
@@ -52,7 +55,7 @@ public final class DialectHints {
       sql = corrected(sql, habits);
       try {
         plan.accept(sql);
-        return ErrorCode.INVALID_SQL.error(advice() + "\nCorrected SQL:\n" + sql.strip(), first);
+        return ErrorCode.INVALID_SQL.error(advice() + CORRECTED + sql.strip(), first);
       } catch (ExplorerException e) {
         if (!ABOUT_THE_TEXT.contains(e.code())) {
           throw e;

@@ -38,7 +38,8 @@ public final class FunctionHabits {
                           "%s(%s) is written %s."
                               .formatted(name, String.join(", ", parameters), sql)
                               .replaceAll("\\w+_(format|unit)\\b", "$1")
-                              .replaceAll("[{}]", ""))
+                              .replaceAll("[{}]", "")
+                              .replace("args", "..."))
                   .stream(),
               remark.stream())
           .collect(joining(" "));

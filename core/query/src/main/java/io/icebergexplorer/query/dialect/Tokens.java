@@ -37,6 +37,10 @@ final class Tokens {
     return IntStream.range(0, words.length).allMatch(i -> get(from + i).is(words[i].split("\\|")));
   }
 
+  boolean has(String word) {
+    return tokens.stream().anyMatch(token -> token.is(word));
+  }
+
   boolean isName(int index) {
     return get(index).kind() == SqlToken.Kind.WORD
         || get(index).kind() == SqlToken.Kind.QUOTED_NAME;
