@@ -29,6 +29,7 @@ class FindTest {
       where they took off | t.bts_legs | comment of origin: Where it took off
       altitudes | t.airports | column place.altitude
       salery | t.crew | column salary
+      air ports | t.airports | name
       """)
   void ranksTablesAndSaysWhatMatched(String search, String best, String matched) {
     JsonNode first = CLIENT.call("list_tables", "search", search).at("/tables/0");
@@ -42,7 +43,8 @@ class FindTest {
     JsonNode none = CLIENT.call("list_tables", "search", "volcano");
     assertThat(none.get("tables")).isEmpty();
     assertThat(none.get("summary").asText()).startsWith("Of 4 tables, none matches 'volcano'.");
-    assertThat(CLIENT.error("list_tables", "search", "?!")).startsWith("invalid_argument:");
+    assertThat(CLIENT.call("list_tables", "search", "crew of the Zeppelin").get("summary").asText()).contains("t.crew. Not found: Zeppelin.");
+assertThat(CLIENT.error("list_tables", "search", "?!")).startsWith("invalid_argument:");
     assertThat(
             CLIENT
                 .call("list_tables", "search", "airports", "column", "city")

@@ -35,7 +35,7 @@ import org.apache.iceberg.Snapshot;
 final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   private static final int MOST_LISTED = 100;
   private static final int MOST_HITS = 10;
-  private static final int HITS_WITH_COLUMNS = 3;
+  
   private static final int MOST_COLUMNS = 10;
 
   record Input(
@@ -208,7 +208,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   }
 
   private static Optional<Entry> describe(TableSearch.Hit hit, SearchResults results, Visit visit) {
-    boolean best = results.hits().indexOf(hit) < HITS_WITH_COLUMNS;
+    
     return describe(
         hit.name(),
         Optional.empty(),
@@ -216,7 +216,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
         (entry, schema) ->
             entry.with(
                 SearchResults.matchingColumns(hit),
-                results.details(hit, schema.filter(any -> best))));
+                results.details(hit, schema.filter(any -> results.isContender(hit)))));
   }
 
   /** {@code finish} also gets the schema, if the table could be loaded. */

@@ -53,16 +53,29 @@ final class TableSearch {
   /** {@code matches} holds the texts that matched, the best first. */
   record Hit(TableName name, double score, List<Text> matches) {}
 
+  private final String search;
   private final List<String> wanted;
+
+  /** Neighbouring words run together, as names write them: "zip codes" for zipcodes. Each with the terms of its two words. */
+  private final Map<String, Set<String>> compounds = new HashMap<>();
 
   /** The words that some table has as they are, and that are therefore no typing errors. */
   private final Set<String> known = new HashSet<>();
 
   TableSearch(String search) {
-    this.wanted = SearchTerms.of(Words.shorten(search, 1000)).stream().limit(MOST_WORDS).toList();
+    this.search = Words.shorten(search, 1000);
+this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
     if (wanted.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "search has no word to look for. Give words such as \"late deliveries\", or use name for part of a name.");
+    }
+    List<String> words = words();
+    for (int i = 1; i < words.size(); i++) {
+      Set<String> parts = SearchTerms.of(words.get(i - 1) + " " + words.get(i));
+      Set<String> together = SearchTerms.of(words.get(i - 1) + words.get(i).toLowerCase(Locale.ROOT));
+      if (parts.size() == 2 && together.size() == 1) {
+        compounds.put(together.iterator().next(), parts);
+      }
     }
   }
 
@@ -134,6 +147,18 @@ final class TableSearch {
     return hits.stream().filter(hit -> hit.score() >= LEAST_SHARE * hits.get(0).score()).toList();
   }
 
+  /** The words of the search that none of the tables has. */
+  List<String> missingFrom(Collection<List<Text>> tables) {
+    return words().stream().filter(word -> {
+      Set<String> terms = SearchTerms.of(word);
+      return !terms.isEmpty() && tables.stream().flatMap(List::stream).noneMatch(text -> terms.stream().anyMatch(term -> likeness(term, text) > 0));
+    }).distinct().toList();
+  }
+
+  private List<String> words() {
+    return Splitter.onPattern("[^\\p{L}\\p{N}_]+").omitEmptyStrings().splitToStream(search).limit(MOST_WORDS).toList();
+  }
+
   private Hit hit(TableName name, List<Text> texts, Map<String, Double> rarity) {
     double score = 0;
     int found = 0;
@@ -167,7 +192,7 @@ final class TableSearch {
   private double likeness(String term, Text text) {
     double likeness =
         text.terms().stream()
-            .mapToDouble(found -> SearchTerms.likeness(term, found, text.place().isName))
+            .mapToDouble(found -> compounds.getOrDefault(found, Set.of()).contains(term) ? 1 : SearchTerms.likeness(term, found, text.place().isName))
             .max()
             .orElse(0);
     return likeness == 0
