@@ -47,6 +47,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Prices and runs SQL for one call. Every way to rows leads through the gate. */
 public final class Queries {
@@ -483,7 +484,8 @@ public final class Queries {
         account.spent(),
         account.retried(),
         Duration.ofNanos(System.nanoTime() - open.startNanos()),
-        open.query().warningsOn(outcome.table()),
+        Stream.concat(open.query().report().warnings().stream(), outcome.warnings().stream())
+            .toList(),
         remoteEngine(open));
   }
 

@@ -11,6 +11,7 @@ import io.icebergexplorer.sandbox.SandboxServer;
 import io.icebergexplorer.server.Main;
 import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import io.icebergexplorer.testkit.mcp.Person;
 import io.icebergexplorer.text.Json;
 import io.icebergexplorer.text.Words;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -68,8 +69,9 @@ class AnalystQuestionsIT {
     Files.copy(resource("analyst-model.yaml"), folder.resolve("model.yaml"));
     client =
         McpTestClient.serve(
-            Main::run,
-            DemoCatalog.config(catalog.uri(), folder, "\"semantic_models\": [\"model.yaml\"]")).answering(Person.APPROVES);
+                Main::run,
+                DemoCatalog.config(catalog.uri(), folder, "\"semantic_models\": [\"model.yaml\"]"))
+            .answering(Person.APPROVES);
   }
 
   static List<Question> questions() throws IOException {

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.server.Main;
+import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -107,7 +110,7 @@ class ColumnStatsTest {
                     "SELECT count(*) FROM t.airports WHERE place.city = 'Zurich'")
                 .at("/warnings/0/message")
                 .asText())
-        .contains("column_stats")
+        .startsWith("place.city has 'Zürich'. column_stats")
         .endsWith(
             "{\"table\":\"t.airports\",\"columns\":[\"place.city\"],\"matching\":\"Zurich\"}");
     assertThat(
@@ -118,6 +121,20 @@ class ColumnStatsTest {
                     "SELECT count(*) FROM t.airports WHERE place.city = 'Zürich'")
                 .has("warnings"))
         .isFalse();
+    assertThat(
+            CLIENT
+                .call(
+                    "run_query",
+                    "sql",
+                    "FROM t.airports WHERE iata = 'ZRH' AND place.altitude = 204")
+                .has("warnings"))
+        .isFalse();
+    assertThat(
+            CLIENT
+                .call("run_query", "sql", "FROM t.bts_legs WHERE carrier = 'lh'")
+                .at("/warnings/0/message")
+                .asText())
+        .startsWith("If you expected rows");
     assertThat(
             CLIENT
                 .call("column_stats", "table", "t.airports", "matching", "Zurich")
@@ -134,6 +151,43 @@ class ColumnStatsTest {
         .endsWith("coalesce(...). Correct the filter.");
     assertThat(CLIENT.error("column_stats", "table", "t.crew", "columns", List.of("salery")))
         .contains("Did you mean salary?");
+  }
+
+  @Test
+  void estimatesWithinIntervalsWhenTheExactAnswerCostsTooMuch(@TempDir Path folder) {
+    try (McpTestClient demo =
+        McpTestClient.serve(
+            Main::run, DemoCatalog.config(folder, "\"limits\": {\"ask_above_bytes\": \"1MiB\"}"))) {
+      JsonNode stats =
+          demo.call(
+              "column_stats",
+              "table",
+              "sales.orders",
+              "columns",
+              List.of("amount", "channel"),
+              "approximate",
+              true);
+      assertThat(stats.at("/approximate/sampled_share").asDouble()).isStrictlyBetween(0.0, 1.0);
+      assertThat(stats.at("/read/bytes").asLong()).isBetween(1L, 1L << 20);
+      assertThat(stats.at("/columns/0/mean").asDouble())
+          .isBetween(
+              stats.at("/columns/0/intervals/mean/0").asDouble(),
+              stats.at("/columns/0/intervals/mean/1").asDouble());
+      assertThat(stats.at("/columns/0").has("distinct")).isFalse();
+      assertThat(stats.at("/columns/1/top_values").findValuesAsText("value"))
+          .containsExactlyInAnyOrder("web", "mobile", "marketplace", "phone");
+      assertThat(
+              demo.error(
+                  "run_query",
+                  "sql",
+                  "PIVOT sales.orders ON category USING sum(amount) GROUP BY country",
+                  "approximate",
+                  true,
+                  "max_bytes",
+                  900_000))
+          .startsWith("unsupported:");
+      assertThat(demo.questions()).isEmpty();
+    }
   }
 
   @Test

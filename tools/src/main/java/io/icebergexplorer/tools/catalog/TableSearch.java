@@ -1,5 +1,6 @@
 package io.icebergexplorer.tools.catalog;
 
+import com.google.common.base.Splitter;
 import io.icebergexplorer.catalog.SchemaColumn;
 import io.icebergexplorer.catalog.TableName;
 import io.icebergexplorer.catalog.TableOutline;
@@ -8,10 +9,12 @@ import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.semantic.Meaning;
 import io.icebergexplorer.tools.semantic.Notes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -56,7 +59,10 @@ final class TableSearch {
   private final String search;
   private final List<String> wanted;
 
-  /** Neighbouring words run together, as names write them: "zip codes" for zipcodes. Each with the terms of its two words. */
+  /**
+   * Neighbouring words run together, as names write them: "zip codes" for zipcodes. Each with the
+   * terms of its two words.
+   */
   private final Map<String, Set<String>> compounds = new HashMap<>();
 
   /** The words that some table has as they are, and that are therefore no typing errors. */
@@ -64,7 +70,7 @@ final class TableSearch {
 
   TableSearch(String search) {
     this.search = Words.shorten(search, 1000);
-this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
+    this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
     if (wanted.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "search has no word to look for. Give words such as \"late deliveries\", or use name for part of a name.");
@@ -72,7 +78,8 @@ this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
     List<String> words = words();
     for (int i = 1; i < words.size(); i++) {
       Set<String> parts = SearchTerms.of(words.get(i - 1) + " " + words.get(i));
-      Set<String> together = SearchTerms.of(words.get(i - 1) + words.get(i).toLowerCase(Locale.ROOT));
+      Set<String> together =
+          SearchTerms.of(words.get(i - 1) + words.get(i).toLowerCase(Locale.ROOT));
       if (parts.size() == 2 && together.size() == 1) {
         compounds.put(together.iterator().next(), parts);
       }
@@ -149,14 +156,25 @@ this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
 
   /** The words of the search that none of the tables has. */
   List<String> missingFrom(Collection<List<Text>> tables) {
-    return words().stream().filter(word -> {
-      Set<String> terms = SearchTerms.of(word);
-      return !terms.isEmpty() && tables.stream().flatMap(List::stream).noneMatch(text -> terms.stream().anyMatch(term -> likeness(term, text) > 0));
-    }).distinct().toList();
+    return words().stream()
+        .filter(
+            word -> {
+              Set<String> terms = SearchTerms.of(word);
+              return !terms.isEmpty()
+                  && tables.stream()
+                      .flatMap(List::stream)
+                      .noneMatch(text -> terms.stream().anyMatch(term -> likeness(term, text) > 0));
+            })
+        .distinct()
+        .toList();
   }
 
   private List<String> words() {
-    return Splitter.onPattern("[^\\p{L}\\p{N}_]+").omitEmptyStrings().splitToStream(search).limit(MOST_WORDS).toList();
+    return Splitter.onPattern("[^\\p{L}\\p{N}_]+")
+        .omitEmptyStrings()
+        .splitToStream(search)
+        .limit(MOST_WORDS)
+        .toList();
   }
 
   private Hit hit(TableName name, List<Text> texts, Map<String, Double> rarity) {
@@ -192,7 +210,11 @@ this.wanted = SearchTerms.of(this.search).stream().limit(MOST_WORDS).toList();
   private double likeness(String term, Text text) {
     double likeness =
         text.terms().stream()
-            .mapToDouble(found -> compounds.getOrDefault(found, Set.of()).contains(term) ? 1 : SearchTerms.likeness(term, found, text.place().isName))
+            .mapToDouble(
+                found ->
+                    compounds.getOrDefault(found, Set.of()).contains(term)
+                        ? 1
+                        : SearchTerms.likeness(term, found, text.place().isName))
             .max()
             .orElse(0);
     return likeness == 0

@@ -17,6 +17,7 @@ import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.WaysForward;
 import io.icebergexplorer.query.dialect.DialectHints;
 import io.icebergexplorer.query.price.Price;
+import io.icebergexplorer.query.report.Spelling;
 import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.SqlToken;

@@ -9,6 +9,7 @@ import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.QueryRequest;
+import io.icebergexplorer.query.report.Spelling;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.Words;
 import java.util.ArrayList;
@@ -19,8 +20,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Estimates from samples: one for the nulls, means and quantiles of all columns, and one for the
- * frequent values of each column that has no quantiles. The samples share one limit.
+ * Estimates from samples: one for the nulls of all columns and the means and quantiles of numbers,
+ * and one for the frequent values of each column that is neither a number nor a time. The samples
+ * share one limit.
  */
 record EstimatedStats(StatsRequest request, Queries queries, Limits limits) {
   private static final int MOST_GROUPED = 3;
@@ -88,8 +90,7 @@ record EstimatedStats(StatsRequest request, Queries queries, Limits limits) {
         new LinkedHashMap<>(Map.of("nulls", "count(*) FILTER (" + column.name() + " IS NULL)"));
     if (column.isNumber() && request.matching().isEmpty()) {
       figures.put("mean", "avg(" + column.name() + ")");
-    }
-    if (column.hasQuantiles() && request.matching().isEmpty()) {
+
       ColumnProfile.PERCENTILES.forEach(
           percent ->
               figures.put(

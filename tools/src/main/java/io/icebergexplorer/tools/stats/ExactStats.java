@@ -9,6 +9,7 @@ import io.icebergexplorer.query.Queries;
 import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.report.Spelling;
 import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.query.result.Cells;
 import io.icebergexplorer.query.result.ResultTable;

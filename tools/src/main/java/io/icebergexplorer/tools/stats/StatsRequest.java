@@ -1,5 +1,6 @@
 package io.icebergexplorer.tools.stats;
 
+import io.icebergexplorer.query.report.Spelling;
 import java.util.Optional;
 
 /**

@@ -229,7 +229,10 @@ public final class EmbeddedEngine implements Engine {
                     quoter,
                     next ->
                         query(
-                            quoter.of(planWithHints(next, context), true),
+                            quoter.of(
+                                withFreeSubqueries(
+                                    planWithHints(next, context), quoter, gatedFetcher, context),
+                                true),
                             quoter,
                             gatedFetcher,
                             context,

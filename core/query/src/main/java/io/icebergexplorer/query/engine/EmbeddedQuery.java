@@ -4,6 +4,7 @@ import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Rates;
 import io.icebergexplorer.query.compute.Compute;
 import io.icebergexplorer.query.compute.ResultSink;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.query.fetch.LocalFiles;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
@@ -12,15 +13,12 @@ import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
 import io.icebergexplorer.query.report.UnmatchedText;
-import io.icebergexplorer.query.report.Warning;
-import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.query.stage.Stage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * A plan of the embedded engine.
@@ -67,13 +65,6 @@ record EmbeddedQuery(
   }
 
   @Override
-  public List<Warning> warningsOn(ResultTable result) {
-    return Stream.concat(
-            report().warnings().stream(), UnmatchedText.in(staged.whole().plan(), result).stream())
-        .toList();
-  }
-
-  @Override
   public List<Alternative> alternatives() {
     return cheaper.to(staged);
   }
@@ -103,7 +94,12 @@ record EmbeddedQuery(
               computed.table(),
               tier,
               quote.scans().stream().mapToLong(ScanRead::rows).sum(),
-              computed.operators());
+              computed.operators(),
+              Optional.empty(),
+              UnmatchedText.in(staged.whole().plan(), computed.table()).stream()
+                  .flatMap(text -> text.warning(nearest(text, quote, files)).stream())
+                  .distinct()
+                  .toList());
         };
     StagedQuote next = staged;
     for (int stages = 1; next.stage().isPresent(); stages++) {
@@ -128,5 +124,22 @@ record EmbeddedQuery(
               : quoter.of(progress.plan(), false);
     }
     return gatedFetcher.load(next, report, answer);
+  }
+
+  /**
+   * A hint is not worth failing an answer for, as when the stage that gave it fetched no such
+   * column.
+   */
+  private List<String> nearest(UnmatchedText text, Quote quote, LocalFiles files) {
+    return compute.over(
+        quote,
+        files,
+        session -> {
+          try {
+            return text.nearest(session);
+          } catch (StatementFailure e) {
+            return List.of();
+          }
+        });
   }
 }

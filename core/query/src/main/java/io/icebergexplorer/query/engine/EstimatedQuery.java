@@ -10,9 +10,7 @@ import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
-import io.icebergexplorer.query.report.Warning;
 import io.icebergexplorer.query.result.Approximation;
-import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import java.util.List;
 import java.util.Optional;
@@ -38,11 +36,6 @@ record EstimatedQuery(PricedQuery sample, PlannedEstimate planned) implements Pr
   @Override
   public PlanReport report() {
     return sample.report();
-  }
-
-  @Override
-  public List<Warning> warningsOn(ResultTable result) {
-    return sample.warningsOn(result);
   }
 
   @Override
@@ -72,7 +65,8 @@ record EstimatedQuery(PricedQuery sample, PlannedEstimate planned) implements Pr
         outcome.tier(),
         outcome.rowsScanned(),
         List.of(),
-        Optional.of(requireNonNull(approximation.get())));
+        Optional.of(requireNonNull(approximation.get())),
+        outcome.warnings());
   }
 
   @Override

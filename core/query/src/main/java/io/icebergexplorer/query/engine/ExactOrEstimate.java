@@ -4,6 +4,7 @@ import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.estimate.SamplePlanner;
+import io.icebergexplorer.query.plan.OpenPivot;
 import io.icebergexplorer.query.plan.QueryPlan;
 import java.util.function.Function;
 
@@ -25,6 +26,10 @@ record ExactOrEstimate(
       return exact.apply(plan);
     }
     try {
+      if (OpenPivot.in(plan.spec().sql()).isPresent()) {
+        throw ErrorCode.UNSUPPORTED.error(
+            "A PIVOT cannot be estimated. Write it with GROUP BY on both columns.");
+      }
       SamplePlanner.Prepared prepared = samples.prepare(plan, room());
       // The footers that were read meanwhile may have lowered the price.
       if (fits(plan)) {

@@ -8,8 +8,6 @@ import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Alternative;
 import io.icebergexplorer.query.report.PlanReport;
-import io.icebergexplorer.query.report.Warning;
-import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import java.util.List;
 import java.util.Optional;
@@ -25,11 +23,6 @@ public interface PricedQuery {
   Optional<Cost> worstCase();
 
   PlanReport report();
-
-  /** What may mislead in these rows, its answer. */
-  default List<Warning> warningsOn(ResultTable result) {
-    return report().warnings();
-  }
 
   /** Present if the answer will be an estimate. */
   default Optional<PlannedEstimate> estimate() {

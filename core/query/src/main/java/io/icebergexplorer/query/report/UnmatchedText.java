@@ -1,51 +1,82 @@
 package io.icebergexplorer.query.report;
 
+import static java.util.stream.Collectors.joining;
+
 import io.icebergexplorer.catalog.SchemaColumn;
+import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.QueryPlan;
-import io.icebergexplorer.query.plan.Scan;
+import io.icebergexplorer.query.plan.Source;
 import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.text.Json;
 import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.SqlToken;
-import io.icebergexplorer.text.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
 
-/** Notices an empty answer that may be due to how a text value is spelled. */
-public final class UnmatchedText {
-  private UnmatchedText() {}
+/**
+ * A text column that a query with an empty answer compares with a constant, which may be
+ * misspelled.
+ */
+public record UnmatchedText(Source source, SchemaColumn column, String text) {
+  private static final int MOST_COMPARISONS = 3;
+  private static final int MOST_ROWS_SEARCHED = 1_000_000;
+  private static final int LONGEST = 80;
 
-  public static Optional<Warning> in(QueryPlan plan, ResultTable result) {
+  /** None unless the result has no rows, or one of only zeros and nulls. */
+  public static List<UnmatchedText> in(QueryPlan plan, ResultTable result) {
     boolean empty =
         !result.columns().isEmpty()
             && (result.rows().isEmpty()
                 || (result.rows().size() == 1
                     && result.rows().get(0).stream()
                         .allMatch(cell -> cell.isNull() || cell.asText().matches("0(\\.0*)?"))));
-    if (!empty) {
-      return Optional.empty();
-    }
-    List<SqlToken> tokens = SqlToken.split(plan.spec().sql(), SqlToken.Dialect.DUCKDB);
-    List<String> calls =
-        IntStream.range(0, tokens.size())
-            .boxed()
-            .flatMap(
-                i ->
-                    comparedName(tokens, i).stream()
-                        .flatMap(name -> call(plan, name, tokens.get(i)).stream()))
-            .distinct()
-            .limit(3)
-            .toList();
-    return Optional.of(calls)
-        .filter(some -> !some.isEmpty())
-        .map(
-            some ->
-                new Warning(
-                    Warning.Code.NO_TEXT_MATCH,
-                    "If you expected rows, the text may be spelled differently. column_stats finds the spelling: "
-                        + String.join(" or ", some)));
+    List<SqlToken> tokens =
+        empty ? SqlToken.split(plan.spec().sql(), SqlToken.Dialect.DUCKDB) : List.of();
+    return IntStream.range(0, tokens.size())
+        .boxed()
+        .flatMap(
+            i ->
+                comparedName(tokens, i)
+                    .flatMap(name -> of(plan, name, tokens.get(i).text()))
+                    .stream())
+        .limit(MOST_COMPARISONS)
+        .toList();
+  }
+
+  /** The values most like the text, among the rows that the query has fetched anyway. */
+  public List<String> nearest(Session session) {
+    return session.texts(
+        "SELECT v FROM (SELECT v, %s AS likeness FROM (SELECT DISTINCT v FROM (SELECT %s AS v FROM %s LIMIT %s) WHERE length(v) <= %s)) WHERE likeness >= %s ORDER BY v = %s DESC, likeness DESC, v LIMIT 3"
+            .formatted(
+                new Spelling(words()).likeness("v"),
+                source.sqlName(column.field()),
+                Sql.identifier(source.standIn()),
+                MOST_ROWS_SEARCHED,
+                LONGEST,
+                Spelling.LEAST_LIKENESS,
+                Sql.string(text)));
+  }
+
+  /** None if the column has the text just as it was written. */
+  public Optional<Warning> warning(List<String> nearest) {
+    record Arguments(String table, List<String> columns, String matching) {}
+    String message =
+        (nearest.isEmpty()
+                ? "If you expected rows, the text may be spelled differently. column_stats finds the spelling: "
+                : column.name()
+                    + " has "
+                    + nearest.stream().map(Sql::string).collect(joining(", "))
+                    + ". column_stats searches all of it: ")
+            + Json.write(new Arguments(source.name(), List.of(column.name()), words()));
+    return nearest.contains(text)
+        ? Optional.empty()
+        : Optional.of(new Warning(Warning.Code.NO_TEXT_MATCH, message));
+  }
+
+  private String words() {
+    return text.replace('%', ' ').strip();
   }
 
   /**
@@ -53,7 +84,8 @@ public final class UnmatchedText {
    * name IN ('x')}.
    */
   private static Optional<String> comparedName(List<SqlToken> tokens, int string) {
-    if (!tokens.get(string).text().matches("(?s)'.*[\\p{L}\\d].*'")) {
+    String literal = tokens.get(string).text();
+    if (literal.length() > LONGEST || !literal.matches("(?s)'.*[\\p{L}\\p{N}].*'")) {
       return Optional.empty();
     }
     int name = string - 1;
@@ -62,35 +94,23 @@ public final class UnmatchedText {
     }
     return name < 0 || name == string - 1
         ? Optional.empty()
-        : Sql.parsePath(tokens.get(name).withStandardQuotes()).map(path -> path.get(0));
+        : Sql.parsePath(tokens.get(name).text()).map(path -> path.get(0));
   }
 
-  private static Optional<String> call(QueryPlan plan, String name, SqlToken string) {
-    record Arguments(String table, List<String> columns, String matching) {}
-    String text =
-        string
-            .text()
-            .substring(1, string.text().length() - 1)
-            .replace("''", "'")
-            .replace('%', ' ')
-            .strip();
+  private static Optional<UnmatchedText> of(QueryPlan plan, String name, String literal) {
+    String text = literal.substring(1, literal.length() - 1).replace("''", "'");
     return plan.scans().stream()
-        .map(Scan::source)
-        .filter(source -> source.metadataTable().isEmpty())
+        .filter(scan -> scan.source().metadataTable().isEmpty())
         .flatMap(
-            source ->
-                SchemaColumn.all(source.version().schema()).stream()
+            scan ->
+                SchemaColumn.all(scan.source().version().schema()).stream()
                     .filter(
                         column ->
                             column.field().name().equalsIgnoreCase(name)
-                                && column.field().type().typeId() == Type.TypeID.STRING)
-                    .map(
-                        column ->
-                            Json.write(
-                                new Arguments(
-                                    source.name(),
-                                    List.of(column.name()),
-                                    Words.shorten(text, 60)))))
+                                && column.field().type().typeId() == Type.TypeID.STRING
+                                && scan.columns().stream()
+                                    .anyMatch(read -> read.name().equals(column.path().get(0))))
+                    .map(column -> new UnmatchedText(scan.source(), column, text)))
         .findFirst();
   }
 }

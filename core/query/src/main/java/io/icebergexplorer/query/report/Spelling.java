@@ -1,4 +1,4 @@
-package io.icebergexplorer.tools.stats;
+package io.icebergexplorer.query.report;
 
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.text.Sql;
@@ -7,16 +7,16 @@ import io.icebergexplorer.text.Sql;
  * Text to look for among a column's values, whatever its case, accents, punctuation and small
  * slips.
  */
-record Spelling(String text) {
+public record Spelling(String text) {
   /** "Canadian geese" still finds "Canada goose", and unrelated names score about 0.6. */
-  static final double LEAST_LIKENESS = 0.8;
+  public static final double LEAST_LIKENESS = 0.8;
 
   /** A value that is this much less alike than the best one is noise. */
-  static final double MOST_BEHIND = 0.08;
+  public static final double MOST_BEHIND = 0.08;
 
   private static final int LONGEST = 200;
 
-  Spelling {
+  public Spelling {
     if (text.length() > LONGEST || !text.matches("(?s).*[\\p{L}\\p{N}].*")) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "matching takes up to "
@@ -28,7 +28,7 @@ record Spelling(String text) {
   /**
    * SQL for how like the text a value is: 3 if the same, 2 if it holds the text, and else up to 1.
    */
-  String likeness(String value) {
+  public String likeness(String value) {
     return """
         CASE WHEN replace(%1$s, ' ', '') = replace(%2$s, ' ', '') THEN 3 WHEN contains(%1$s, %2$s) THEN 2
         ELSE greatest(jaro_winkler_similarity(left(%1$s, 400), %2$s), list_avg(list_transform(string_split(%2$s, ' '), lambda wanted:
