@@ -11,5 +11,5 @@ unpack() {
     package/data package/datapackage.json
   rm ./*.tgz
 }
-once "$CACHE/vega-datasets" unpack "$CACHE/vega-datasets"
-echo "$CACHE/vega-datasets"
+once "$CACHE/vega-datasets-3.3.1" unpack "$CACHE/vega-datasets-3.3.1"
+echo "$CACHE/vega-datasets-3.3.1"

@@ -186,6 +186,12 @@ class ColumnStatsTest {
                   "max_bytes",
                   900_000))
           .startsWith("unsupported:");
+      for (String withoutSelect :
+          List.of("SUMMARIZE sales.orders", "FROM sales.orders", "TABLE sales.orders")) {
+        assertThat(demo.error("run_query", "sql", withoutSelect, "max_bytes", 900_000))
+            .startsWith("refused:")
+            .contains("Cheaper queries");
+      }
       assertThat(demo.questions()).isEmpty();
     }
   }

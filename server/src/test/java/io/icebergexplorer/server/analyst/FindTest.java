@@ -43,8 +43,9 @@ class FindTest {
     JsonNode none = CLIENT.call("list_tables", "search", "volcano");
     assertThat(none.get("tables")).isEmpty();
     assertThat(none.get("summary").asText()).startsWith("Of 4 tables, none matches 'volcano'.");
-    assertThat(CLIENT.call("list_tables", "search", "crew of the Zeppelin").get("summary").asText()).contains("t.crew. Not found: Zeppelin.");
-assertThat(CLIENT.error("list_tables", "search", "?!")).startsWith("invalid_argument:");
+    assertThat(CLIENT.call("list_tables", "search", "crew of the Zeppelin").get("summary").asText())
+        .contains("t.crew. Not found: Zeppelin.");
+    assertThat(CLIENT.error("list_tables", "search", "?!")).startsWith("invalid_argument:");
     assertThat(
             CLIENT
                 .call("list_tables", "search", "airports", "column", "city")

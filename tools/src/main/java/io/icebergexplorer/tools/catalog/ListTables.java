@@ -35,7 +35,7 @@ import org.apache.iceberg.Snapshot;
 final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   private static final int MOST_LISTED = 100;
   private static final int MOST_HITS = 10;
-  
+
   private static final int MOST_COLUMNS = 10;
 
   record Input(
@@ -208,7 +208,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   }
 
   private static Optional<Entry> describe(TableSearch.Hit hit, SearchResults results, Visit visit) {
-    
+
     return describe(
         hit.name(),
         Optional.empty(),

@@ -27,7 +27,7 @@ import org.apache.iceberg.Schema;
  */
 record SearchResults(List<TableSearch.Hit> hits, Map<TableName, Meaning> meanings, String note) {
   private static final int MOST_MATCHES = 4;
-private static final int MOST_CONTENDERS = 3;
+  private static final int MOST_CONTENDERS = 3;
   private static final int MOST_COLUMNS = 40;
 
   /** What a table's entry gains in a search. */
@@ -72,9 +72,15 @@ private static final int MOST_CONTENDERS = 3;
         });
     List<TableSearch.Hit> hits = search.rank(matches);
     List<String> missing = search.missingFrom(matches.values());
-    return new SearchResults(hits, meanings,
-      (hits.isEmpty() || missing.isEmpty() ? "" : " Not found: " + Words.list(missing, 8) + ". Values in rows are not searched, so try a more general word.") +
-        (opened.size() == tables.size()
+    return new SearchResults(
+        hits,
+        meanings,
+        (hits.isEmpty() || missing.isEmpty()
+                ? ""
+                : " Not found: "
+                    + Words.list(missing, 8)
+                    + ". Values in rows are not searched, so try a more general word.")
+            + (opened.size() == tables.size()
                 ? ""
                 : " Only "
                     + Words.number(opened.size())
@@ -87,10 +93,14 @@ private static final int MOST_CONTENDERS = 3;
             + models.note());
   }
 
-  /** Whether a hit may well be the table that is wanted, so that its columns are worth their tokens. */
-boolean isContender(TableSearch.Hit hit) { return hits.indexOf(hit) < MOST_CONTENDERS && hit.score() >= hits.get(0).score() / 3; }
+  /**
+   * Whether a hit may well be the table that is wanted, so that its columns are worth their tokens.
+   */
+  boolean isContender(TableSearch.Hit hit) {
+    return hits.indexOf(hit) < MOST_CONTENDERS && hit.score() >= hits.get(0).score() / 3;
+  }
 
-static List<String> matchingColumns(TableSearch.Hit hit) {
+  static List<String> matchingColumns(TableSearch.Hit hit) {
     return hit.matches().stream()
         .flatMap(text -> text.column().stream())
         .distinct()

@@ -76,7 +76,11 @@ final class TimeWindows {
                         .equalsIgnoreCase(source.table().name().name()))
             .toList();
     List<Range<Value>> spans = spans();
-    if (references.isEmpty() || spans.isEmpty() || isJoinedByTime()) {
+    // SUMMARIZE t has no place for a WHERE, and DuckDB gives its table none in the text.
+    if (references.isEmpty()
+        || references.stream().anyMatch(table -> table.path("query_location_length").asInt() == 0)
+        || spans.isEmpty()
+        || isJoinedByTime()) {
       return List.of();
     }
     List<JsonNode> conditions = conditions(selectOf(references.get(0), query));
