@@ -128,7 +128,10 @@ class AnalystQuestionsIT {
       return value.isNumber()
           ? Math.abs(value.asDouble() - number.doubleValue())
               <= within * Math.abs(number.doubleValue())
-          : value.asText().equals(truth.toString()) || value.asText().matches(".* " + Words.number(number.longValue()) + " (rows|points)\\b.*");
+          : value.asText().equals(truth.toString())
+              || value
+                  .asText()
+                  .matches(".* " + Words.number(number.longValue()) + " (rows|points)\\b.*");
     }
     return value.asText().contains(truth.toString());
   }
