@@ -48,7 +48,7 @@ final class Labels {
 
   /** An expression keeps its case. */
   static String capitalized(String words) {
-    return words.matches("[a-z]+( .*)?")
+    return words.matches("[a-z]+,?( .*)?")
         ? Character.toUpperCase(words.charAt(0)) + words.substring(1)
         : words;
   }

@@ -32,7 +32,7 @@ final class ConfigOptions {
     ConfigLoader loader = new ConfigLoader(shell.environment());
     String name = catalog;
     if (demo) {
-      ConfigSource source = new DemoSource(shell, DemoSource.folder(shell).resolve("state"));
+      ConfigSource source = DemoSource.lasting(shell);
       return new Connection(name == null ? source : new OneCatalog(source, name));
     }
     return new Connection(

@@ -36,6 +36,11 @@ final class DemoSource implements ConfigSource {
     this.stateDir = stateDir;
   }
 
+  /** With the cache, the ledger and the files that every use of {@code --demo} shares. */
+  static DemoSource lasting(Shell shell) {
+    return new DemoSource(shell, folder(shell).resolve("state"));
+  }
+
   static Path folder(Shell shell) {
     return UserFolders.stateDir(shell.environment()).resolve("demo");
   }

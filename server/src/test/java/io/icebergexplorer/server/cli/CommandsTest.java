@@ -43,6 +43,10 @@ class CommandsTest {
             "sales.orders, by its metric return_rate",
             "spelled 'furniture'",
             "Corrected SQL:",
+            "ops.inventory_cdc",
+            "0 rows inserted, 0 deleted and 584 updated",
+            "Drew the line chart",
+            "Wrote 365 rows",
             "claude mcp add");
   }
 
