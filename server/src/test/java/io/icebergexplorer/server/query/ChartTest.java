@@ -12,7 +12,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.error.Secrets;
+import io.icebergexplorer.server.Main;
 import io.icebergexplorer.testkit.lake.TableWriter;
+import io.icebergexplorer.testkit.mcp.DemoCatalog;
+import io.icebergexplorer.testkit.mcp.McpTestClient;
 import io.icebergexplorer.text.Json;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ImageContent;
@@ -30,7 +33,9 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -192,6 +197,29 @@ class ChartTest {
     assertThat(apps.values())
         .allSatisfy(
             uri -> assertThat(read(CLIENT, uri).mimeType()).isEqualTo("text/html;profile=mcp-app"));
+  }
+
+  @Tag("slow")
+  @Test
+  void anEstimateIsDrawnWithItsIntervals(@TempDir Path folder) throws IOException {
+    try (McpTestClient demo = McpTestClient.serve(Main::run, DemoCatalog.config(folder))) {
+      String sql =
+          "SELECT channel, count(*) AS n FROM sales.orders WHERE delivery_note ILIKE '%loading dock%' GROUP BY 1 ORDER BY 1";
+      String plan =
+          demo.call("explain_query", "sql", sql, "approximate", true, "max_bytes", "6MiB")
+              .get("plan_id")
+              .asText();
+      JsonNode output = demo.call("chart_query", "plan_id", plan);
+      JsonNode interval = demo.call("run_query", "plan_id", plan).at("/approximate/intervals/0/1");
+      JsonNode chart = drawn(output);
+
+      assertThat(chart.at("/series/0/points/0/interval").valueStream().map(JsonNode::asDouble))
+          .containsExactly(interval.get(0).asDouble(), interval.get(1).asDouble());
+      assertThat(chart.at("/notes/0").asText())
+          .startsWith("Estimated from a sample")
+          .endsWith("95% intervals.");
+      assertThat(demo.error("export_query", "plan_id", plan)).startsWith("unsupported:");
+    }
   }
 
   /** What the page is given to draw. */

@@ -31,6 +31,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
@@ -103,6 +104,16 @@ class ExportTest {
     LAKE.catalog().dropTable(TableIdentifier.of("t", "exported"), false);
     assertThatThrownBy(() -> read(CLIENT, export.get("uri").asText()))
         .hasMessageContaining("no longer available");
+  }
+
+  @Test
+  void rowsKeepTheirOrderAcrossDuckDbsBatches() throws IOException {
+    Path file =
+        path(
+            CLIENT.call(
+                "export_query", "sql", "SELECT range FROM range(400000) ORDER BY range DESC"));
+    assertThat(Files.readAllLines(file).stream().skip(1).mapToInt(Integer::parseInt).toArray())
+        .isEqualTo(IntStream.range(0, 400_000).map(i -> 399_999 - i).toArray());
   }
 
   @ParameterizedTest

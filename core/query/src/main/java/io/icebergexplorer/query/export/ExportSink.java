@@ -109,10 +109,11 @@ public final class ExportSink<T> implements ResultSink {
           case PARQUET -> "FORMAT parquet, COMPRESSION zstd";
           case JSONL -> "FORMAT json";
         };
-    // Numbering the rows keeps them on one thread. With several, DuckDB holds back those that come
-    // early, in memory.
+    // DuckDB's own way to keep the rows in order holds them back in memory. Numbering them keeps
+    // them
+    // in order too, since only one thread can.
     String copy =
-        "COPY (SELECT %s FROM %s QUALIFY row_number() OVER () > 0) TO %s (%s, USE_TMP_FILE false, RETURN_FILES true)"
+        "COPY (SELECT %s FROM %s QUALIFY row_number() OVER () > 0) TO %s (%s, PRESERVE_ORDER false, USE_TMP_FILE false, RETURN_FILES true)"
             .formatted(
                 IntStream.range(0, plan.columns().size())
                     .mapToObj(i -> columns.of("result.c" + i, plan.columns().get(i)))
