@@ -102,6 +102,26 @@ for (const [kind, expected] of Object.entries({
   });
 }
 
+test("an estimate's band lies between its interval's ends", async () => {
+  const { page, problems } = await asFile({
+    sql: "SELECT hour(ordered_at), count(*) FROM sales.orders WHERE amount > 100 GROUP BY 1",
+    approximate: true,
+  });
+  await page.screenshot({ path: pathOf("estimate.png") });
+  const [inside, outside] = await page.evaluate(() => {
+    const { ctx, scales } = Chart.getChart(document.querySelector("canvas"));
+    const { points } = JSON.parse(document.getElementById("contents").textContent).series[0];
+    const { x, y, interval } = points.reduce((one, other) => (other.y > one.y ? other : one));
+    const end = scales.y.getPixelForValue(interval.high);
+    const isBlue = (top) => {
+      const [red, , blue] = ctx.getImageData(scales.x.getPixelForValue(x), top, 1, 1).data;
+      return blue > red + 100;
+    };
+    return [isBlue((end + scales.y.getPixelForValue(y)) / 2), isBlue(end - 6)];
+  });
+  assert.deepEqual([inside, outside, problems], [true, false, []]);
+});
+
 test("long names lie on their side, stay text, and can be read without seeing", async () => {
   const name = "<img src=x onerror=alert(1)></script> and a long tail";
   const { page, problems } = await asFile({

@@ -19,7 +19,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -85,14 +84,7 @@ public final class ChartBuilder {
                   Labels.safe(name(roles.x())),
                   Words.number(categories.names().size())));
     }
-    approximation.ifPresent(
-        estimate ->
-            notes.add(
-                String.format(
-                    Locale.ROOT,
-                    "Estimated from a sample of %.1f%% of the rows, with %.0f%% intervals.",
-                    100 * estimate.sampledShare(),
-                    100 * estimate.confidence())));
+    approximation.ifPresent(estimate -> notes.add(estimate.inWords()));
     List<Series> series = colored(series(), notes);
     if (series.stream()
         .flatMap(each -> each.points().stream())

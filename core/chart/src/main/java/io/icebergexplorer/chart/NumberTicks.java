@@ -37,7 +37,7 @@ final class NumberTicks {
     List<String> suffixes = scale.bytes() ? SIZES : POWERS;
     int base = scale.bytes() ? 1024 : 1000;
     int power =
-        scale.bytes() || largest >= SHORT_FROM
+        scale.bytes() || largest * (widen ? 1.25 : 1) >= SHORT_FROM
             ? (int) Math.max(0, Math.log(largest) / Math.log(base))
             : 0;
     boolean plain = power >= suffixes.size() || (high - low) < largest / 100;

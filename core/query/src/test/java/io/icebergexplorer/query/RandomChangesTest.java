@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * For a long run: {@code -Dproperty.tables=200}.
  */
 class RandomChangesTest {
-  private static final int TABLES = Integer.getInteger("property.tables", 4);
+  private static final int TABLES =
+      Integer.getInteger("property.tables", System.getenv("SLOW_TESTS") == null ? 2 : 24);
   private static final int FIRST_SEED = Integer.getInteger("property.seed", 1);
   private static final int COMPARISONS = 5;
 

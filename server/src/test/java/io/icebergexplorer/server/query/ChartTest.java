@@ -216,8 +216,8 @@ class ChartTest {
       assertThat(chart.at("/series/0/points/0/interval").valueStream().map(JsonNode::asDouble))
           .containsExactly(interval.get(0).asDouble(), interval.get(1).asDouble());
       assertThat(chart.at("/notes/0").asText())
-          .startsWith("Estimated from a sample")
-          .endsWith("95% intervals.");
+          .startsWith("This is an estimate")
+          .contains("95% intervals");
       assertThat(demo.error("export_query", "plan_id", plan)).startsWith("unsupported:");
     }
   }

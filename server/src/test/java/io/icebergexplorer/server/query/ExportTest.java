@@ -22,6 +22,7 @@ import io.modelcontextprotocol.spec.McpSchema.BlobResourceContents;
 import io.modelcontextprotocol.spec.McpSchema.TextResourceContents;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -29,10 +30,13 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -106,6 +110,7 @@ class ExportTest {
         .hasMessageContaining("no longer available");
   }
 
+  @Tag("slow")
   @Test
   void rowsKeepTheirOrderAcrossDuckDbsBatches() throws IOException {
     Path file =
@@ -136,6 +141,7 @@ class ExportTest {
     assertThat(export.get("summary").asText()).contains("own secrets");
   }
 
+  @Tag("slow")
   @Test
   void aFailureLeavesNoFileAndTheUsersOwnFilesStay(@TempDir Path folder) throws IOException {
     Path own =
@@ -174,6 +180,7 @@ class ExportTest {
     }
   }
 
+  @Tag("slow")
   @Test
   void aRemoteCallerGetsAResourceThatNobodyElseCanRead() throws IOException {
     String ana = "ana-" + "0".repeat(30);
@@ -241,20 +248,33 @@ class ExportTest {
   }
 
   @Tag("slow")
-  @ParameterizedTest
-  @ValueSource(strings = {"csv", "jsonl", "parquet"})
-  void tenMillionRowsPassThroughLessMemoryThanTheyFill(String format) throws IOException {
-    Path config = LAKE.config("\"limits\": {\"memory\": \"192MiB\", \"spill_bytes\": 0}");
+  @Test
+  void tenMillionRowsPassThroughLessMemoryThanTheyFill() throws IOException {
+    TableWriter t = table("large", "id long, note string");
+    DataFile first =
+        t.dataFile(
+            LongStream.range(0, 200_000)
+                .mapToObj(id -> t.row(id, "A note of some length on row " + id))
+                .toList());
+    byte[] bytes = t.table().io().newInputFile(first.location()).newStream().readAllBytes();
+    List<DataFile> copies = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      String location = first.location() + i + ".parquet";
+      try (OutputStream copy = t.table().io().newOutputFile(location).create()) {
+        copy.write(bytes);
+      }
+      copies.add(DataFiles.builder(t.table().spec()).copy(first).withPath(location).build());
+    }
+    t.commit(copies, List.of());
+    Path config =
+        LAKE.config(
+            "\"limits\": {\"memory\": \"128MiB\", \"spill_bytes\": 0, \"ask_above_bytes\": \"1GiB\"}");
     try (McpTestClient client = McpTestClient.builder().inNewJvm("serve", "--config", config)) {
-      JsonNode export =
-          client.call(
-              "export_query",
-              "format",
-              format,
-              "sql",
-              "SELECT range AS id, md5(range::VARCHAR) AS digest, range / 7 AS ratio FROM range(10000000)");
-      assertThat(export.get("row_count").asLong()).isEqualTo(10_000_000);
-      Files.delete(path(export));
+      for (String format : List.of("csv", "jsonl", "parquet")) {
+        JsonNode export = client.call("export_query", "format", format, "sql", "FROM t.large");
+        assertThat(export.get("row_count").asLong()).isEqualTo(10_000_000);
+        Files.delete(path(export));
+      }
     }
   }
 

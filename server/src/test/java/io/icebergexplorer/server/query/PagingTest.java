@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PagingTest {
@@ -122,6 +123,7 @@ class PagingTest {
         .startsWith("plan_expired: This cursor's rows are gone");
   }
 
+  @Tag("slow")
   @Test
   void aThousandColumnsKeepToTheSizeLimit() {
     TableWriter t =

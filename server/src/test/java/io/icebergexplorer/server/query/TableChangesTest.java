@@ -30,6 +30,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.Variants;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TableChangesTest {
@@ -211,6 +212,7 @@ class TableChangesTest {
     assertThat(text(second.at("/rows/0"))).isEqualTo("['insert',100]");
   }
 
+  @Tag("slow")
   @Test
   void aWideTableShowsTheColumnsThatChanged() {
     TableWriter t =
@@ -231,6 +233,7 @@ class TableChangesTest {
     assertThat(text(changes.at("/rows/1"))).startsWith("['update_after',0,-1,1,");
   }
 
+  @Tag("slow")
   @Test
   void asksThePersonAndOtherwiseSaysHowTheyCanBeAsked() {
     TableWriter t = table("gated", "id long");

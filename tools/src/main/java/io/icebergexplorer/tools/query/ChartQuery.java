@@ -17,7 +17,6 @@ import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Warning;
-import io.icebergexplorer.query.result.Approximation;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.Result;
@@ -30,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 final class ChartQuery implements Tool<ChartQuery.Input, ChartQuery.Output> {
   private static final String NAME = "chart_query";
@@ -147,14 +145,11 @@ final class ChartQuery implements Tool<ChartQuery.Input, ChartQuery.Output> {
     return new Drawn(
         builder.build(),
         answer,
-        Stream.concat(
-                answer.outcome().approximation().map(Approximation::inWords).stream(),
-                unused.isEmpty()
-                    ? Stream.empty()
-                    : Stream.of(
-                        "Columns not drawn: "
-                            + Words.list(unused, 10)
-                            + "; x, y and series choose others."))
-            .toList());
+        unused.isEmpty()
+            ? List.of()
+            : List.of(
+                "Columns not drawn: "
+                    + Words.list(unused, 10)
+                    + "; x, y and series choose others."));
   }
 }
