@@ -2,7 +2,6 @@ package io.icebergexplorer.server.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.cache.Workspace;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.config.Limits;
@@ -14,9 +13,7 @@ import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.ByteSizes;
-import io.icebergexplorer.text.Json;
 import io.icebergexplorer.tools.query.QueryResult;
-import io.icebergexplorer.tools.toolbox.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,31 +57,6 @@ final class DemoCommand extends Subcommand {
           SELECT count(*) AS deliveries
           FROM sales.orders WHERE delivery_note ILIKE '%loading dock%'"""));
 
-  private record ToolStep(String question, String tool, String arguments) {}
-
-  private static final List<ToolStep> TOOL_STEPS =
-      List.of(
-          new ToolStep(
-              "Which table has the stock levels?",
-              "list_tables",
-              """
-          {"search": "stock levels"}"""),
-          new ToolStep(
-              "What did its last commit change?",
-              "table_changes",
-              """
-          {"table": "ops.inventory_cdc", "columns": ["on_hand"]}"""),
-          new ToolStep(
-              "How did revenue go over the year?",
-              "chart_query",
-              """
-          {"sql": "SELECT day, revenue FROM finance.reporting.daily_revenue"}"""),
-          new ToolStep(
-              "Can I have that for a spreadsheet?",
-              "export_query",
-              """
-          {"sql": "FROM finance.reporting.daily_revenue", "format": "csv"}"""));
-
   @Override
   int run(Shell shell) throws IOException {
     // An empty cache and ledger, so that every run meets the same verdicts.
@@ -99,35 +71,19 @@ final class DemoCommand extends Subcommand {
                   + " and refuses above "
                   + ByteSizes.format(limits.refuseAboveBytes())
                   + ".");
+      DemoTools tools = new DemoTools(connection, shell);
       for (Step step : STEPS) {
-        print(
-            STEPS.indexOf(step) + 1,
-            step.question(),
-            step.sql() + "\n\n" + outcome(step.sql(), connection, shell),
-            shell);
+        tools.show(
+            (STEPS.indexOf(step) + 1) + ". " + step.question(),
+            step.sql() + "\n\n" + outcome(step.sql(), connection, shell));
       }
-      new DemoFinding(connection, shell).print();
+      new DemoFinding(tools).print();
     } finally {
       Workspace.deleteFolder(state);
     }
     // These use the state of --demo, so that their files stay.
     try (Connection connection = new Connection(DemoSource.lasting(shell))) {
-      Toolbox toolbox = new Toolbox(Toolbox.builtIn(connection.preview()), connection.visits());
-      for (ToolStep step : TOOL_STEPS) {
-        JsonNode arguments = Json.MAPPER.readTree(step.arguments());
-        JsonNode result =
-            Connection.interruptibly(
-                cancellation -> toolbox.call(step.tool(), arguments, shell.caller(), cancellation));
-        print(
-            STEPS.size() + TOOL_STEPS.indexOf(step) + 1,
-            step.question(),
-            step.tool()
-                + " "
-                + step.arguments()
-                + "\n\n"
-                + result.path("summary").asText().replace(". ", ".\n"),
-            shell);
-      }
+      new DemoResults(new DemoTools(connection, shell)).print();
     }
     String launcher = quoted(System.getProperty("iceberg-explorer.launcher", "iceberg-explorer"));
     shell.out().println("\nAsk your own questions, in Claude Code or here:\n");
@@ -136,11 +92,6 @@ final class DemoCommand extends Subcommand {
         .out()
         .println("   " + launcher + " query --demo \"SELECT * FROM sales.customers LIMIT 5\"");
     return 0;
-  }
-
-  private static void print(int number, String question, String answer, Shell shell) {
-    shell.out().println("\n" + number + ". " + question + "\n");
-    shell.out().print(answer.indent(3).replaceAll("(?m) +$", ""));
   }
 
   private static String outcome(String sql, Connection connection, Shell shell) throws IOException {

@@ -2,26 +2,25 @@ package io.icebergexplorer.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.error.ExplorerException;
-import io.icebergexplorer.text.Json;
 import io.icebergexplorer.text.Words;
-import io.icebergexplorer.tools.toolbox.Toolbox;
 import java.util.List;
 import java.util.Map;
 
 /**
  * The part of the demo that goes from a vague question to a table, a spelling and SQL that runs.
  */
-record DemoFinding(Connection connection, Shell shell) {
+record DemoFinding(DemoTools tools) {
   private static final String FOREIGN_SQL =
       "SELECT TOP 3 nvl(coupon, 'none') FROM sales.orders VERSION AS OF 'h1_close'";
 
   void print() {
-    JsonNode table = call("list_tables", Map.of("search", "refunds")).at("/tables/0");
-    show(
+    JsonNode table = tools.call("list_tables", Map.of("search", "refunds")).at("/tables/0");
+    tools.show(
         "Where are refunds? Search knows the business's words.",
         table.get("name").asText() + ", by its " + table.at("/matched/0").asText());
     JsonNode value =
-        call(
+        tools
+            .call(
                 "column_stats",
                 Map.of(
                     "table",
@@ -31,7 +30,7 @@ record DemoFinding(Connection connection, Shell shell) {
                     "matching",
                     "Furnature"))
             .at("/columns/0/top_values/0");
-    show(
+    tools.show(
         "Is there a category like Furnature?",
         "It is spelled '"
             + value.get("value").asText()
@@ -39,22 +38,11 @@ record DemoFinding(Connection connection, Shell shell) {
             + Words.count(value.get("count").asLong(), "order")
             + ".");
     try {
-      call("explain_query", Map.of("sql", FOREIGN_SQL));
+      tools.call("explain_query", Map.of("sql", FOREIGN_SQL));
     } catch (ExplorerException e) {
-      show(
+      tools.show(
           "And SQL with another engine's habits?",
           FOREIGN_SQL + "\n\n" + e.getMessage().replace(". ", ".\n"));
     }
-  }
-
-  private JsonNode call(String tool, Map<String, ?> arguments) {
-    Toolbox tools = new Toolbox(Toolbox.builtIn(connection.config()), connection.visits());
-    return Connection.interruptibly(
-        cancellation ->
-            tools.call(tool, Json.MAPPER.valueToTree(arguments), shell.caller(), cancellation));
-  }
-
-  private void show(String question, String answer) {
-    shell.out().print("\n" + question + "\n\n" + answer.indent(3).replaceAll("(?m) +$", ""));
   }
 }

@@ -44,7 +44,7 @@ class CommandsTest {
             "spelled 'furniture'",
             "Corrected SQL:",
             "ops.inventory_cdc",
-            "0 rows inserted, 0 deleted and 584 updated",
+            "0 rows inserted, 0 deleted and 586 updated",
             "Drew the line chart",
             "Wrote 365 rows",
             "claude mcp add");
