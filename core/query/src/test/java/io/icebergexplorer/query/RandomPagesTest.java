@@ -131,7 +131,9 @@ class RandomPagesTest {
   }
 
   /** A LIMIT without an order may give any of the passing rows, each once. */
-  private static void check(Answer answer, String template, Connection model, String context) throws SQLException { String sql = template.replace("{t}", "model").replace("{s}", "small");
+  private static void check(Answer answer, String template, Connection model, String context)
+      throws SQLException {
+    String sql = template.replace("{t}", "model").replace("{s}", "small");
     List<List<JsonNode>> rows = answer.outcome().table().rows();
     List<List<JsonNode>> expected = PlainResults.of(model, sql).rows();
     if (!sql.contains("ORDER BY") && sql.contains("LIMIT")) {

@@ -119,10 +119,25 @@ record RandomQueries(Schema schema, Random random) {
                   + comparison
                   + pick(List.of(date, constant(field))),
               column + comparison + constant(field) + " - INTERVAL 1 DAY",
-   pick(List.of("month", "day", "dayofweek", "hour", "quarter")) + "(" + column + ")" + comparison + pick(List.of(0, 1, 3, 12)),
-   "strftime(" + column + ", '%m-%d')" + comparison + pick(List.of("'01-01'", "'03-10'", "'12-31'")),
-   "date_diff('day', " + column + ", " + constant(field) + ")" + comparison + pick(List.of(0, 1, -1)),
-   column + comparison + "(SELECT max(" + column + ") FROM {t}) - INTERVAL 1 DAY",
+              pick(List.of("month", "day", "dayofweek", "hour", "quarter"))
+                  + "("
+                  + column
+                  + ")"
+                  + comparison
+                  + pick(List.of(0, 1, 3, 12)),
+              "strftime("
+                  + column
+                  + ", '%m-%d')"
+                  + comparison
+                  + pick(List.of("'01-01'", "'03-10'", "'12-31'")),
+              "date_diff('day', "
+                  + column
+                  + ", "
+                  + constant(field)
+                  + ")"
+                  + comparison
+                  + pick(List.of(0, 1, -1)),
+              column + comparison + "(SELECT max(" + column + ") FROM {t}) - INTERVAL 1 DAY",
               column + comparison + "now() - INTERVAL 2000 YEAR"));
     }
     if (kind < 3 && type == Type.TypeID.STRING) {

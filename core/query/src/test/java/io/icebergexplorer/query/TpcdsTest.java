@@ -115,7 +115,8 @@ class TpcdsTest {
         .replaceAll("(?i)\\b(returns|at)\\b(?!\")", "\"$1\"")
         .replace("c_last_review_date", "c_last_review_date_sk")
         // In query 51, two columns have the names of tables.
-        .replaceAll("(?<!FROM )\\b(web|store)_sales\\b", text.contains("cume_sales") ? "$1_total" : "$0")
+        .replaceAll(
+            "(?<!FROM )\\b(web|store)_sales\\b", text.contains("cume_sales") ? "$1_total" : "$0")
         .replaceAll("(?i)((?:FROM|JOIN|,)\\s+|,)(" + tables + ")\\b(?![.])", "$1t.$2");
   }
 
