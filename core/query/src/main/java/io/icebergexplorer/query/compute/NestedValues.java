@@ -1,7 +1,5 @@
 package io.icebergexplorer.query.compute;
 
-import static org.assertj.core.api.Assertions.tuple;
-
 import io.icebergexplorer.text.Sql;
 import java.util.ArrayList;
 import java.util.List;
