@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ class AlternativesTest {
         .isEqualTo(USER.rows(sql(query).replace("sum(amount)", "1")));
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -48,7 +50,7 @@ class AlternativesTest {
           """
       SELECT sum(amount) FROM {t} GROUP BY kind | FROM {t} WHERE ts >= '2025-04-01' GROUP BY kind
       SELECT sum(amount) FROM {t} WHERE store < 9 OR price > 1 | WHERE (store < 9 OR price > 1) AND ts >= '2025-04-01'
-      SELECT sum(amount) FROM {t} WHERE ts < '2025-03-05' | WHERE ts < '2025-03-05' AND ts >= '2025-02-03'
+      SELECT sum(amount) FROM {t} WHERE ts < '2025-04-20' | WHERE ts < '2025-04-20' AND ts >= '2025-03-21'
       SELECT sum(amount) FROM {t} WHERE year(ts) = 2025 AND month(ts) <= 3 | month(ts) <= 3 AND ts >= '2025-03-02'
       SELECT sum(amount) FROM {t} x JOIN {stores} USING (store) | USING (store) WHERE x.ts >= '2025-04-01'
       SELECT sum(amount) FROM {stores} LEFT JOIN {t} x USING (store) | JOIN (SELECT * FROM {t} x WHERE ts >= '2025-04-01') AS x USING
@@ -67,6 +69,13 @@ class AlternativesTest {
         .extracting(Alternative::differs)
         .isNotEmpty()
         .noneMatch(differs -> differs.contains("day"));
+  }
+
+  @Test
+  void aQueryWithNoPlaceForAWindowStillGetsItsOtherOffers() {
+    assertThat(offers("FROM {t} SELECT amount UNION ALL FROM {t} SELECT id"))
+        .extracting(Alternative::sql)
+        .anyMatch(sql -> sql.startsWith("SELECT count(*)"));
   }
 
   @Test

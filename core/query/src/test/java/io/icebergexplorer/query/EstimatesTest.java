@@ -179,6 +179,7 @@ class EstimatesTest {
         .contains("Rare groups may be missing", "wrong order");
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,6 +35,7 @@ class SampleClausesTest {
     assertThat(USER.runPlan(plan).outcome().table().rows()).isEqualTo(rows);
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -1,6 +1,8 @@
 package io.icebergexplorer.query.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.icebergexplorer.error.ErrorCode;
+import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.check.SqlFunctions;
 import io.icebergexplorer.query.check.SqlParser;
 import io.icebergexplorer.query.check.Syntax;
@@ -126,9 +128,18 @@ public final class Rewrites {
   }
 
   private List<Rewrite> recent() {
-    return timeColumn()
-        .map(column -> new TimeWindows(plan, largest, column, session).rewrites())
-        .orElse(List.of());
+    try {
+      return timeColumn()
+          .map(column -> new TimeWindows(plan, largest, column, session).rewrites())
+          .orElse(List.of());
+    } catch (ExplorerException e) {
+      // Not every form of SELECT has a place for the condition, and the other offers must still be
+      // made.
+      if (e.code() != ErrorCode.INVALID_SQL) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   private List<Rewrite> narrower() {
