@@ -131,7 +131,7 @@ class ExportTest {
             "format",
             format,
             "sql",
-            "SELECT 'is ' || s AS plain, [{'s': s}] AS nested, to_json(s) AS json FROM (SELECT 'export\"' || 'secret\\1' AS s)");
+            "SELECT 'is ' || s AS plain, [{'s': s}] AS nested, to_json(s) AS json, -1 AS file_row_number FROM (SELECT 'export\"' || 'secret\\1' AS s)");
 
     String content =
         format.equals("parquet")

@@ -34,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 public final class ExportSink<T> implements ResultSink {
   private static final Duration SIZE_CHECKS = Duration.ofMillis(20);
 
+  /**
+   * Half a row group. The worker holds a query's whole result, so a Parquet file is read back in
+   * pieces.
+   */
+  private static final int ROWS_PER_SEARCH = 61_440;
+
   /** Takes the finished file out of the run's folder. */
   public interface Destination<T> {
     /** {@code tables} are those that the query names. */
@@ -85,7 +91,7 @@ public final class ExportSink<T> implements ResultSink {
     Path file = folder.resolve("export-" + UUID.randomUUID() + "." + format.extension());
     try {
       long rows = write(session, plan, file, List.of());
-      List<String> secrets = secretsIn(file, session, plan);
+      List<String> secrets = secretsIn(file, rows, session, plan);
       if (!secrets.isEmpty()) {
         rows = write(session, plan, file, secrets);
       }
@@ -150,7 +156,8 @@ public final class ExportSink<T> implements ResultSink {
             });
   }
 
-  private List<String> secretsIn(Path file, Session session, QueryPlan plan) throws IOException {
+  private List<String> secretsIn(Path file, long rows, Session session, QueryPlan plan)
+      throws IOException {
     List<String> own = Secrets.own();
     String texts =
         IntStream.range(0, plan.columns().size())
@@ -170,12 +177,16 @@ public final class ExportSink<T> implements ResultSink {
           "read_parquet("
               + Sql.string(Sql.literalGlob(file.toString()))
               + ", hive_partitioning = false)";
-      session.query(
-          "SELECT concat_ws(chr(10), " + texts + ") FROM " + ResultSink.numbered(parquet, plan),
-          row -> {
-            finder.search(requireNonNull(row.get(0)));
-            return true;
-          });
+      for (long first = 0; first < rows; first += ROWS_PER_SEARCH) {
+        session.query(
+            "SELECT DISTINCT concat_ws(chr(10), %s) FROM %s WHERE file_row_number BETWEEN %s AND %s"
+                .formatted(
+                    texts, ResultSink.numbered(parquet, plan), first, first + ROWS_PER_SEARCH - 1),
+            row -> {
+              finder.search(requireNonNull(row.get(0)));
+              return true;
+            });
+      }
     } else {
       finder.search(file, cancellation);
     }
