@@ -10,6 +10,7 @@ import io.icebergexplorer.query.gate.Ledger;
 import io.icebergexplorer.query.plan.Planner;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.QuerySpec;
+import io.icebergexplorer.query.price.FileRead;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.report.Alternative;
@@ -44,7 +45,7 @@ record Alternatives(
                     quote, staged.stage().isPresent(), session, context.call().limits().maxRows()));
     return Stream.concat(
             ladders.stream().flatMap(ladder -> best(ladder, quote).stream()),
-            estimate(quote.plan()).stream())
+            estimate(quote).stream())
         .toList();
   }
 
@@ -52,7 +53,8 @@ record Alternatives(
    * The estimate that runs without a question, or else the smallest. Its run draws afresh, so its
    * price is the limit that any draw keeps to.
    */
-  private Optional<Alternative> estimate(QueryPlan plan) {
+  private Optional<Alternative> estimate(Quote exact) {
+    QueryPlan plan = exact.plan();
     try {
       Budget budget = context.account().budget();
       Ledger.Totals today = context.account().today();
@@ -68,6 +70,17 @@ record Alternatives(
       }
       Optional<Long> maxBytes =
           Optional.of(room.bytes()).filter(bytes -> bytes != budget.askAbove().bytes());
+      // No draw takes more requests than all the blocks would, each fetched by itself.
+      Cost most =
+          room.min(
+              new Cost(
+                      room.bytes(),
+                      FileRead.ceiling(
+                              exact.reads().stream()
+                                  .map(read -> read.inAnyStages().closing(List.of()))
+                                  .toList())
+                          .requests())
+                  .max(fits.quote().ceiling()));
       return Optional.of(
           new Alternative(
               plan.spec().sql().strip(),
@@ -77,9 +90,9 @@ record Alternatives(
                   + Alternative.RUN_AS_ESTIMATE
                   + maxBytes.map(bytes -> Alternative.WITH_MAX_BYTES + bytes).orElse("")
                   + ".",
-              context.account().judge(room, Optional.empty()).verdict(),
+              context.account().judge(most, Optional.empty()).verdict(),
               Price.of(
-                  room,
+                  most,
                   Optional.of(fits.quote().estimate().orElse(fits.quote().ceiling())),
                   config.rates()),
               Optional.of(true),
