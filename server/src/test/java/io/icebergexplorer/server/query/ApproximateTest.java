@@ -3,11 +3,22 @@ package io.icebergexplorer.server.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.icebergexplorer.cache.Workspace;
+import io.icebergexplorer.call.Caller;
+import io.icebergexplorer.call.Cancellation;
+import io.icebergexplorer.config.ConfigLoader;
+import io.icebergexplorer.explorer.Explorer;
+import io.icebergexplorer.explorer.Visit;
+import io.icebergexplorer.query.QueryRequest;
+import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.server.Main;
 import io.icebergexplorer.testkit.mcp.CommandRun;
 import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import io.icebergexplorer.text.ByteSizes;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +65,25 @@ class ApproximateTest {
                   .has("approximate"))
           .isFalse();
       assertThat(client.questions()).isEmpty();
+    }
+  }
+
+  /** The filter makes page indexes worth fetching, but some draws leave no room for them. */
+  @Test
+  void aSampleThatFillsTheLimitBringsNoQuestion() {
+    Path config = DemoCatalog.config(folder, "\"limits\": {\"ask_above_bytes\": \"1MiB\"}");
+    String sql =
+        "SELECT hour(ordered_at), count(*) FROM sales.orders WHERE amount > 100 GROUP BY 1";
+    try (Explorer explorer = new Explorer(new ConfigLoader(Map.of()).load(config))) {
+      for (long seed = 0; seed < 8; seed++) {
+        Workspace.deleteFolder(explorer.config().stateDir().resolve("cache/items"));
+        QueryRequest request =
+            new QueryRequest(sql, Optional.empty(), Optional.empty(), Optional.of(seed));
+        try (Visit visit = explorer.visit(new Caller() {}, new Cancellation())) {
+          assertThat(visit.queries().run(request, RowCap.ofRows(24)).read().bytes())
+              .isBetween(ByteSizes.MIB / 2, ByteSizes.MIB);
+        }
+      }
     }
   }
 

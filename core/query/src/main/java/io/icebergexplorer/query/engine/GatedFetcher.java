@@ -227,12 +227,19 @@ final class GatedFetcher {
     Quote.Indexes indexes = staged.first().indexes();
     if (indexes.reads().isEmpty()
         || !quoter.hasRoomFor(staged, indexes)
-        || context.account().rooms().stream().noneMatch(indexes.cost()::within)) {
+        || !keepsVerdict(staged.first().ceiling(), indexes.cost())) {
       return staged;
     }
     Optional<Permit> permit = context.account().permitUnlessQuestion(indexes.cost());
     permit.ifPresent(granted -> fetcher.fetchIndexes(indexes, granted));
     return permit.isPresent() ? quoter.withIndexes(staged) : staged;
+  }
+
+  /** Indexes may save nothing, so they must not push a query over a limit that it fits without. */
+  private boolean keepsVerdict(Cost price, Cost indexes) {
+    List<Cost> rooms = context.account().rooms();
+    return rooms.stream().anyMatch(indexes::within)
+        && rooms.stream().filter(price::within).allMatch(price.plus(indexes)::within);
   }
 
   private DownloadClaims.Claim claim(Set<String> locations) {
