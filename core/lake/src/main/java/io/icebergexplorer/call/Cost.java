@@ -15,6 +15,11 @@ public record Cost(long bytes, long requests) {
     return new Cost(bytes - other.bytes, requests - other.requests);
   }
 
+  /** Rounded down. */
+  public Cost times(double factor) {
+    return new Cost((long) (bytes * factor), (long) (requests * factor));
+  }
+
   public Cost max(Cost other) {
     return new Cost(Math.max(bytes, other.bytes), Math.max(requests, other.requests));
   }

@@ -75,7 +75,7 @@ public final class Queries {
   public Explanation explain(QueryRequest request) {
     return priced(
         request,
-        Engine::price,
+        /* runsAtOnce= */ false,
         call.limits().maxRows(),
         Ledger.PRICED,
         open -> {
@@ -101,7 +101,7 @@ public final class Queries {
   public Explanation analyze(QueryRequest request, RowCap cap) {
     return priced(
         request,
-        Engine::price,
+        /* runsAtOnce= */ false,
         cap.rows(),
         Ledger.DONE,
         open -> {
@@ -126,7 +126,11 @@ public final class Queries {
 
   public Answer run(QueryRequest request, RowCap cap) {
     return priced(
-        request, Engine::priceToRun, cap.rows(), Ledger.DONE, open -> execute(open, cap, false));
+        request,
+        /* runsAtOnce= */ true,
+        cap.rows(),
+        Ledger.DONE,
+        open -> execute(open, cap, false));
   }
 
   /** Runs SQL on the embedded engine, on the table states that the spec pins, into a sink. */
@@ -378,13 +382,18 @@ public final class Queries {
     }
   }
 
-  private interface ExactPricing {
-    PricedQuery price(Engine engine, QuerySpec spec, QueryContext context);
+  private static PricedQuery price(
+      Engine engine, QueryRequest request, boolean runsAtOnce, QueryContext context) {
+    QuerySpec spec = QuerySpec.now(request.sql());
+    if (request.sampleSeed().isPresent()) {
+      return engine.priceApproximately(spec, request.sampleSeed().get(), runsAtOnce, context);
+    }
+    return runsAtOnce ? engine.priceToRun(spec, context) : engine.price(spec, context);
   }
 
   private <T> T priced(
       QueryRequest request,
-      ExactPricing exact,
+      boolean runsAtOnce,
       int rows,
       String outcome,
       Function<OpenQuery, T> work) {
@@ -396,11 +405,7 @@ public final class Queries {
         engine.budget(call).lowered(request.maxBytes()),
         request.sql(),
         rows,
-        context ->
-            request.sampleSeed().isPresent()
-                ? engine.priceApproximately(
-                    QuerySpec.now(request.sql()), request.sampleSeed().get(), context)
-                : exact.price(engine, QuerySpec.now(request.sql()), context),
+        context -> price(engine, request, runsAtOnce, context),
         outcome,
         work);
   }

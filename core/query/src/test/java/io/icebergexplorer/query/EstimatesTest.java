@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded estimates, each held against the exact answer. The e2e module measures their coverage. */
 class EstimatesTest {
@@ -229,6 +230,34 @@ class EstimatesTest {
     Outcome outcome = estimate(query, 1.1, 1).outcome();
     assertThat(outcome.approximation()).isEmpty();
     assertThat(Json.write(outcome.table().rows())).isEqualTo("[[\"sale\",200]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT avg(amount) FROM {t} JOIN {calendar} ON ts::DATE = day WHERE season = '%s'",
+        "SELECT avg(amount) FROM {t} WHERE ts::DATE <= (SELECT max(day) FROM {calendar} WHERE season = '%s') AND ts >= '2025-01-01'"
+      })
+  void aSmallTablePrunesBeforeTheSampleIsDrawn(String template) {
+    USER.emptyCache();
+    Answer few =
+        USER.with(
+            queries -> queries.run(request(sql(template.formatted("holiday")), 100_000, 1), CAP));
+    assertThat(few.outcome().approximation()).isEmpty();
+
+    String winter = sql(template.formatted("winter"));
+    USER.emptyCache();
+    Answer direct = USER.with(queries -> queries.run(request(winter, 100_000, 1), CAP));
+    assertThat(direct.read().bytes()).isLessThanOrEqualTo(100_000);
+    assertThat(direct.outcome().approximation().orElseThrow().inWords())
+        .containsPattern("of (57|60) blocks");
+
+    // The small table is now cached, so a plan can be pruned too.
+    Explanation plan = USER.with(queries -> queries.explain(request(winter, 60_000, 2)));
+    Answer planned = USER.runPlan(plan);
+    assertThat(planned.read().within(plan.price().cost())).isTrue();
+    assertThat(planned.outcome().approximation().orElseThrow().inWords())
+        .containsPattern("of (57|60) blocks");
   }
 
   @Test

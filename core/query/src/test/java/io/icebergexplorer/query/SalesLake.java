@@ -32,14 +32,20 @@ final class SalesLake {
 
   static final TableWriter STORES = stores();
 
+  /** A row for each day of the sales. */
+  static final TableWriter CALENDAR = calendar();
+
   private SalesLake() {}
 
-  /** With {@code {t}}, {@code {deletes}} and {@code {stores}} for the tables. */
+  /**
+   * With {@code {t}}, {@code {deletes}}, {@code {stores}} and {@code {calendar}} for the tables.
+   */
   static String sql(String template) {
     return template
         .replace("{t}", SharedLake.name(SALES))
         .replace("{deletes}", SharedLake.name(WITH_DELETES))
-        .replace("{stores}", SharedLake.name(STORES));
+        .replace("{stores}", SharedLake.name(STORES))
+        .replace("{calendar}", SharedLake.name(CALENDAR));
   }
 
   static TestUser user(String limits) {
@@ -134,6 +140,19 @@ final class SalesLake {
     TableWriter t = SharedLake.table("store int, region string");
     t.append(
         IntStream.range(0, 200).mapToObj(store -> t.row(store, "region " + store % 3)).toList());
+    return t;
+  }
+
+  private static TableWriter calendar() {
+    TableWriter t = SharedLake.table("day date, season string");
+    t.append(
+        IntStream.range(0, DAYS)
+            .mapToObj(
+                day ->
+                    t.row(
+                        FIRST_DAY.plusDays(day),
+                        day < 3 ? "holiday" : day < 60 ? "winter" : "spring"))
+            .toList());
     return t;
   }
 }

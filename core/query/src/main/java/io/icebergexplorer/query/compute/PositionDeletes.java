@@ -7,6 +7,7 @@ import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.catalog.LoadedTable;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.fetch.LocalFiles;
+import io.icebergexplorer.query.plan.ReadScope;
 import io.icebergexplorer.query.price.FileColumns;
 import io.icebergexplorer.query.price.RemoteFile;
 import io.icebergexplorer.query.price.ScanRead;
@@ -30,8 +31,7 @@ import org.apache.iceberg.MetadataColumns;
  */
 final class PositionDeletes {
   // A row is numbered by its file, then by its position: one integer makes the cheapest join key.
-  private static final int POSITION_BITS = 40;
-  private static final long POSITIONS = 1L << POSITION_BITS;
+  private static final long POSITIONS = 1L << ReadScope.Sample.POSITION_BITS;
 
   private final IdentityHashMap<PlannedFile, Long> firstNumbers = new IdentityHashMap<>();
   private final IdentityHashMap<DeleteFile, List<PlannedFile>> targets = new IdentityHashMap<>();

@@ -57,7 +57,7 @@ final class ScanView {
     this.read = read;
     this.scan = read.scan();
     this.source = scan.source();
-    this.origin = new OriginColumn(scan);
+    this.origin = new OriginColumn(read);
     this.files = files;
     this.cancellation = cancellation;
   }

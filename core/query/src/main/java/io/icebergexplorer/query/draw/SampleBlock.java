@@ -8,17 +8,42 @@ import io.icebergexplorer.scan.PlannedFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * The unit of a sample: a row group of a Parquet file, or a whole file that is not read in parts.
+ * The unit of a sample: a row group of a Parquet file, a zone of one, or a whole file that is not
+ * read in parts.
  *
- * @param slice its place among the {@code slices} of its file
+ * @param slice its row group's place among the {@code slices} of its file
  * @param rows before deletes. Until the footer is read, they are the file's rows shared out by
  *     bytes
  */
-public record SampleBlock(PlannedFile file, int slice, int slices, double rows) {
+public record SampleBlock(
+    PlannedFile file, int slice, int slices, double rows, Optional<Zone> zone) {
+  public SampleBlock(PlannedFile file, int slice, int slices, double rows) {
+    this(file, slice, slices, rows, Optional.empty());
+  }
+
+  /** The block as so many zones. */
+  public Stream<SampleBlock> inZones(int zones, long stripRows) {
+    return IntStream.range(0, zones)
+        .mapToObj(
+            number ->
+                new SampleBlock(
+                    file,
+                    slice,
+                    slices,
+                    rows / zones,
+                    Optional.of(new Zone(number, zones, stripRows))));
+  }
+
+  /** About how many of its rows are read if it is drawn. */
+  public double rowsRead() {
+    return zone.map(part -> Math.min(rows, (double) part.stripRows())).orElse(rows);
+  }
 
   /** The blocks that a file's manifest entry tells of. */
   public static List<SampleBlock> of(PlannedFile file) {

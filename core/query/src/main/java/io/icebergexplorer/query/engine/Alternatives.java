@@ -4,6 +4,9 @@ import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.duckdb.DuckDb;
+import io.icebergexplorer.query.estimate.PlannedEstimate;
+import io.icebergexplorer.query.estimate.SampleFit;
+import io.icebergexplorer.query.estimate.SampleFitter;
 import io.icebergexplorer.query.estimate.SamplePlanner;
 import io.icebergexplorer.query.gate.Budget;
 import io.icebergexplorer.query.gate.Ledger;
@@ -23,7 +26,9 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Prices cheaper relatives of an expensive query, from manifests and the cache alone. */
+/**
+ * Prices cheaper relatives of an expensive query, from manifests, the cache and one footer at most.
+ */
 record Alternatives(
     DuckDb duckDb,
     Planner planner,
@@ -58,50 +63,56 @@ record Alternatives(
     try {
       Budget budget = context.account().budget();
       Ledger.Totals today = context.account().today();
-      Cost room = budget.unaskedRoom(today);
-      SamplePlanner.Prepared prepared = samples.prepare(plan, room);
-      SamplePlanner.Fit fit = prepared.fit(room, SEED_OF_OFFERS);
-      if (fit instanceof SamplePlanner.NeedsRoom needs && needs.bytes() < Long.MAX_VALUE) {
-        room = budget.withMaxBytes(needs.bytes()).sampleRoom(today);
-        fit = prepared.fit(room, SEED_OF_OFFERS);
+      Cost unasked = budget.unaskedRoom(today);
+      SampleFitter fitter = samples.forOffer(plan, unasked);
+      SampleFit first = fitter.fit(() -> unasked, SEED_OF_OFFERS);
+      Optional<Cost> larger =
+          first instanceof SampleFit.NeedsRoom needs
+              ? needs.bytes().map(bytes -> budget.withMaxBytes(bytes).sampleRoom(today))
+              : Optional.empty();
+      Cost room = larger.orElse(unasked);
+      SampleFit fit = larger.isPresent() ? fitter.fit(() -> room, SEED_OF_OFFERS) : first;
+      if (fit instanceof SampleFit.Priced priced) {
+        // No draw takes more requests than all the blocks would, each fetched by itself.
+        long requests =
+            FileRead.ceiling(
+                    exact.reads().stream()
+                        .map(read -> read.inAnyStages().closing(List.of()))
+                        .toList())
+                .requests();
+        Quote quote = priced.quote();
+        return Optional.of(
+            offer(
+                priced.estimate(),
+                room.min(new Cost(room.bytes(), requests).max(quote.ceiling())),
+                quote.estimate().orElse(quote.ceiling())));
       }
-      if (!(fit instanceof SamplePlanner.Fits fits)) {
-        return Optional.empty();
-      }
-      Optional<Long> maxBytes =
-          Optional.of(room.bytes()).filter(bytes -> bytes != budget.askAbove().bytes());
-      // No draw takes more requests than all the blocks would, each fetched by itself.
-      Cost most =
-          room.min(
-              new Cost(
-                      room.bytes(),
-                      FileRead.ceiling(
-                              exact.reads().stream()
-                                  .map(read -> read.inAnyStages().closing(List.of()))
-                                  .toList())
-                          .requests())
-                  .max(fits.quote().ceiling()));
-      return Optional.of(
-          new Alternative(
-              plan.spec().sql().strip(),
-              "Gives an estimate with 95% intervals, from "
-                  + fits.estimate().sampleInWords()
-                  + ". "
-                  + Alternative.RUN_AS_ESTIMATE
-                  + maxBytes.map(bytes -> Alternative.WITH_MAX_BYTES + bytes).orElse("")
-                  + ".",
-              context.account().judge(most, Optional.empty()).verdict(),
-              Price.of(
-                  most,
-                  Optional.of(fits.quote().estimate().orElse(fits.quote().ceiling())),
-                  config.rates()),
-              Optional.of(true),
-              maxBytes));
+      return fit instanceof SampleFit.Likely likely
+          ? Optional.of(offer(likely.estimate(), room, likely.cost()))
+          : Optional.empty();
     } catch (ExplorerException e) {
       context.call().cancellation().check();
       LOG.debug("Not offering an estimate", e);
       return Optional.empty();
     }
+  }
+
+  private Alternative offer(PlannedEstimate estimate, Cost most, Cost likely) {
+    Optional<Long> maxBytes =
+        Optional.of(most.bytes())
+            .filter(bytes -> bytes != context.account().budget().askAbove().bytes());
+    return new Alternative(
+        estimate.plan().spec().sql().strip(),
+        "Gives an estimate with 95% intervals, from "
+            + estimate.sampleInWords()
+            + ". "
+            + Alternative.RUN_AS_ESTIMATE
+            + maxBytes.map(bytes -> Alternative.WITH_MAX_BYTES + bytes).orElse("")
+            + ".",
+        context.account().judge(most, Optional.empty()).verdict(),
+        Price.of(most, Optional.of(likely), config.rates()),
+        Optional.of(true),
+        maxBytes);
   }
 
   /** The mildest rewrite that runs without a question, or else the cheapest. */

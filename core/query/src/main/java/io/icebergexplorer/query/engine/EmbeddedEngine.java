@@ -32,7 +32,6 @@ import io.icebergexplorer.query.stage.SubqueryStage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** DuckDB over the column chunks that this process fetches. Its price is a ceiling. */
 public final class EmbeddedEngine implements Engine {
@@ -93,7 +92,8 @@ public final class EmbeddedEngine implements Engine {
   }
 
   @Override
-  public PricedQuery priceApproximately(QuerySpec spec, long seed, QueryContext context) {
+  public PricedQuery priceApproximately(
+      QuerySpec spec, long seed, boolean runsAtOnce, QueryContext context) {
     Quoter quoter = new Quoter(cache, ends, context);
     GatedFetcher gatedFetcher =
         new GatedFetcher(
@@ -101,16 +101,30 @@ public final class EmbeddedEngine implements Engine {
     return new ExactOrEstimate(
             context,
             quoter,
-            samples(quoter, gatedFetcher::readFooters, context),
+            samples(quoter, gatedFetcher, context),
             plan -> exact(plan, quoter, gatedFetcher, context),
+            (plan, mayRead) ->
+                PrunedPlan.of(
+                    plan,
+                    EmbeddedQuery.MOST_STAGES,
+                    mayRead,
+                    quoter,
+                    gatedFetcher,
+                    new Compute(duckDb, context.call())),
             sample -> query(sample, quoter, gatedFetcher, context, Optional.empty()))
         .price(
-            withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context), seed);
+            withFreeSubqueries(planWithHints(spec, context), quoter, gatedFetcher, context),
+            seed,
+            runsAtOnce);
   }
 
-  private SamplePlanner samples(Quoter quoter, Predicate<Quote> readFooters, QueryContext context) {
+  private SamplePlanner samples(Quoter quoter, GatedFetcher gatedFetcher, QueryContext context) {
     return new SamplePlanner(
-        duckDb, ends, config.timeZone(), context.call(), quoter::unstaged, readFooters);
+        duckDb,
+        ends,
+        config.timeZone(),
+        context.call(),
+        new GatedSamplePricing(quoter, gatedFetcher));
   }
 
   private PricedQuery exact(
@@ -139,8 +153,18 @@ public final class EmbeddedEngine implements Engine {
             .sample()
             .map(
                 pin ->
-                    samples(quoter, quote -> false, context)
-                        .restore(plan, pin)
+                    Optional.of(
+                            PrunedPlan.of(
+                                plan,
+                                pin.stages(),
+                                Cost.ZERO::equals,
+                                quoter,
+                                gatedFetcher,
+                                new Compute(duckDb, context.call())))
+                        .filter(pruned -> pruned.stages() == pin.stages())
+                        .flatMap(
+                            pruned ->
+                                samples(quoter, gatedFetcher, context).restore(pruned.plan(), pin))
                         .orElseThrow(GatedFetcher::lost));
     PricedQuery query =
         query(
@@ -204,7 +228,7 @@ public final class EmbeddedEngine implements Engine {
             config,
             context,
             quoter::quote,
-            samples(quoter, quote -> false, context));
+            samples(quoter, gatedFetcher, context));
     PricedQuery query =
         new EmbeddedQuery(
             staged,

@@ -35,7 +35,7 @@ record EmbeddedQuery(
     Rates rates)
     implements PricedQuery {
   /** Each stage narrows the plan, but a cache that keeps losing bloom filters would repeat one. */
-  private static final int MOST_STAGES = 40;
+  static final int MOST_STAGES = 40;
 
   /** How a stage ends. */
   private sealed interface Step {}
@@ -134,12 +134,6 @@ record EmbeddedQuery(
     return compute.over(
         quote,
         files,
-        session -> {
-          try {
-            return text.nearest(session);
-          } catch (StatementFailure e) {
-            return List.of();
-          }
-        });
+        session -> StatementFailure.unlessFailed(() -> text.nearest(session)).orElse(List.of()));
   }
 }

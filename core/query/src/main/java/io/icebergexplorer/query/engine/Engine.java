@@ -22,8 +22,11 @@ public interface Engine extends AutoCloseable {
 
   /**
    * Like {@link #price}, but for an estimate from a sample if the exact answer is above the limit.
+   *
+   * @param runsAtOnce whether it may read small tables already, to choose the sample by
    */
-  default PricedQuery priceApproximately(QuerySpec spec, long seed, QueryContext context) {
+  default PricedQuery priceApproximately(
+      QuerySpec spec, long seed, boolean runsAtOnce, QueryContext context) {
     throw ErrorCode.UNSUPPORTED.error(
         "Only the embedded engine gives estimates. Leave out engine, or approximate.");
   }

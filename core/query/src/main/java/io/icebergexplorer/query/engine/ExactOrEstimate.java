@@ -3,15 +3,20 @@ package io.icebergexplorer.query.engine;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
+import io.icebergexplorer.query.estimate.SampleFit;
+import io.icebergexplorer.query.estimate.SampleFitter;
 import io.icebergexplorer.query.estimate.SamplePlanner;
-import io.icebergexplorer.query.plan.OpenPivot;
+import io.icebergexplorer.query.gate.QueryAccount;
 import io.icebergexplorer.query.plan.QueryPlan;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Prices the exact answer if it fits the call's limit, and else an estimate that does.
  *
  * @param exact prices a plan as it is
+ * @param pruning runs the plan's first stages whose price passes a test
  * @param reading gives the query that fetches a quote
  */
 record ExactOrEstimate(
@@ -19,36 +24,42 @@ record ExactOrEstimate(
     Quoter quoter,
     SamplePlanner samples,
     Function<QueryPlan, PricedQuery> exact,
+    BiFunction<QueryPlan, Predicate<Cost>, PrunedPlan> pruning,
     Function<StagedQuote, PricedQuery> reading) {
 
-  PricedQuery price(QueryPlan plan, long seed) {
+  /** Unless the query {@code runsAtOnce}, only what is cached can prune its sample. */
+  PricedQuery price(QueryPlan plan, long seed, boolean runsAtOnce) {
     if (fits(plan)) {
       return exact.apply(plan);
     }
+    context.account().concerns(plan.tables());
+    PrunedPlan pruned =
+        pruning.apply(
+            plan, price -> price.equals(Cost.ZERO) || (runsAtOnce && takesNoQuestion(price)));
+    // The exact answer finds those stages cached, and so keeps to the pruned plan's price.
+    if (pruned.stages() > 0 && fits(pruned.plan())) {
+      return exact.apply(plan);
+    }
     try {
-      if (OpenPivot.in(plan.spec().sql()).isPresent()) {
-        throw ErrorCode.UNSUPPORTED.error(
-            "A PIVOT cannot be estimated. Write it with GROUP BY on both columns.");
-      }
-      SamplePlanner.Prepared prepared = samples.prepare(plan, room());
+      SampleFitter fitter = samples.forRun(pruned.plan(), pruned.stages(), room());
       // The footers that were read meanwhile may have lowered the price.
-      if (fits(plan)) {
+      if (fits(pruned.plan())) {
         return exact.apply(plan);
       }
-      SamplePlanner.Fit fit = prepared.fit(room(), seed);
-      if (fit instanceof SamplePlanner.Fits fits) {
+      SampleFit fit = fitter.fit(this::room, seed);
+      if (fit instanceof SampleFit.Priced priced) {
         return new EstimatedQuery(
-            reading.apply(StagedQuote.unstaged(fits.quote())), fits.estimate());
+            reading.apply(StagedQuote.unstaged(priced.quote())), priced.estimate());
       }
-      throw ((SamplePlanner.NeedsRoom) fit).reason();
+      throw ((SampleFit.NeedsRoom) fit).reason();
     } catch (ExplorerException e) {
       if (e.code() != ErrorCode.UNSUPPORTED) {
         throw e;
       }
       // A first stage that fits may be all that the exact answer needs.
-      PricedQuery query = exact.apply(plan);
+      PricedQuery query = exact.apply(pruned.plan());
       if (query.price().cost().within(room())) {
-        return query;
+        return pruned.stages() == 0 ? query : exact.apply(plan);
       }
       throw e.code()
           .error(
@@ -65,11 +76,17 @@ record ExactOrEstimate(
     return price.equals(Cost.ZERO) || price.within(room());
   }
 
+  private boolean takesNoQuestion(Cost price) {
+    return context.account().rooms().stream().limit(1).anyMatch(price::within);
+  }
+
   private Cost room() {
-    return context
-        .account()
+    QueryAccount account = context.account();
+    return account
         .budget()
-        .sampleRoom(context.account().today())
+        .sampleRoom(account.today())
+        .minus(account.read())
+        .max(Cost.ZERO)
         .min(new Cost(context.call().limits().cacheBytes(), Long.MAX_VALUE));
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.icebergexplorer.query.check.SqlParser;
 import io.icebergexplorer.query.check.Syntax;
+import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.duckdb.DuckTypes;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.plan.QueryPlan;
@@ -99,9 +100,14 @@ record EstimableQuery(
     return plan.scans().get(scanIndex);
   }
 
-  /** The plan that reads these files of the sampled table, and all of the others. */
-  QueryPlan reading(List<PlannedFile> files) {
-    return plan.with(scan().sampled(files, new ReadScope.Sample()));
+  /** The plan that reads a sample of the one table, and all of the others. */
+  QueryPlan reading(Sample sample) {
+    return plan.with(scan().sampled(SampleBlock.filesOf(sample.blocks()), sample.scope()));
+  }
+
+  /** The plan that reads these files of the sampled table, and no other table. */
+  QueryPlan readingOnly(List<PlannedFile> files) {
+    return plan.withScans(List.of(scan().only(files, ReadScope.ALL)));
   }
 
   /** For each column of the result. */

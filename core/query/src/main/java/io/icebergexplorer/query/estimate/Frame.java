@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.estimate;
 
+import com.google.common.primitives.Doubles;
 import io.icebergexplorer.query.draw.Draw;
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.draw.TableOrder;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +40,14 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
   /** A block's largest value counts as unusual from this many times that of the median block. */
   private static final double USUAL_EXTREME = 2;
 
+  /** A value this far beyond the usual may outweigh its block, and a strip would miss it. */
+  private static final double WILD_EXTREME = 100;
+
+  private static final int USUAL_ZONES = 2000;
+
+  /** A row group is not worth cutting into fewer. */
+  static final int LEAST_STRIPS = 4;
+
   /**
    * A block, and what metadata says of it.
    *
@@ -46,6 +56,7 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
    * @param counted whether its count of rows can be believed
    * @param onEdge whether a condition that prunes other blocks cuts through this one
    * @param allRowsPass whether every row is live and passes the filter
+   * @param divisible whether a strip of it could stand for the rest
    */
   record Candidate(
       SampleBlock block,
@@ -54,13 +65,39 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
       Optional<String> label,
       boolean counted,
       boolean onEdge,
-      boolean allRowsPass) {
+      boolean allRowsPass,
+      boolean divisible) {
     boolean hasDeletes() {
       return !block.file().deletes().isEmpty();
     }
+
+    /** It stays whole unless it has so many strips. */
+    private Stream<Candidate> inZones(long stripRows, long stripsPerZone) {
+      long strips = (long) Math.ceil(block.rows() / stripRows);
+      if (!divisible || strips < LEAST_STRIPS) {
+        return Stream.of(this);
+      }
+      // Two zones are the fewest that show a variance.
+      int zones = (int) Math.max(2, strips / stripsPerZone);
+      return block
+          .inZones(zones, stripRows)
+          .map(
+              zone ->
+                  new Candidate(
+                      zone,
+                      size / zones,
+                      bytes * zone.rowsRead() / block.rows(),
+                      label,
+                      counted,
+                      onEdge,
+                      allRowsPass,
+                      false));
+    }
   }
 
-  private record Described(SampleBlock block, Facts facts, double bytes, boolean counted) {}
+  /** {@code isRowGroup} is false for a file that is read whole, or whose row groups are unknown. */
+  private record Described(
+      SampleBlock block, Facts facts, double bytes, boolean counted, boolean isRowGroup) {}
 
   /**
    * Lists the blocks.
@@ -94,7 +131,8 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
     List<Facts> facts = blocks.stream().map(Described::facts).toList();
     GroupKeys keys = query.groupKeys().constantIn(facts, zone);
     List<Optional<String>> labels = keys.labels(facts, zone, texts);
-    double[] sizes = sizes(blocks, query.summed());
+    double[] extremes = extremes(blocks, query.summed());
+    double[] sizes = sizes(blocks, extremes);
     Filter pruning =
         Filter.and(scan.filter().conjuncts().stream().filter(Filter::canPrune).toList());
     return new Frame(
@@ -110,10 +148,48 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
                       block.counted(),
                       !pruning.matchesAll(block.facts()),
                       block.block().file().deletes().isEmpty()
-                          && scan.filter().matchesAll(block.facts()));
+                          && scan.filter().matchesAll(block.facts()),
+                      block.isRowGroup() && block.counted() && extremes[i] < WILD_EXTREME);
                 })
             .toList(),
         keys);
+  }
+
+  /** The same rows, with each large row group as zones of strips of this length. */
+  Frame inZones(long stripRows) {
+    long stripsPerZone = (long) Math.ceil(rows(candidates) / stripRows / USUAL_ZONES);
+    return new Frame(
+        candidates.stream()
+            .flatMap(candidate -> candidate.inZones(stripRows, stripsPerZone))
+            .toList(),
+        keys);
+  }
+
+  /** How many blocks a sample chooses among, where each strip counts as one. */
+  long blocks() {
+    return Math.round(
+        candidates.stream()
+            .map(Candidate::block)
+            .mapToDouble(block -> block.rows() / block.rowsRead())
+            .sum());
+  }
+
+  /**
+   * The largest sample, of at most so many blocks, that passes a test which all smaller ones pass
+   * too.
+   */
+  int mostBlocks(int atMost, IntPredicate fits) {
+    int fitting = 0;
+    int tooMany = Math.min(candidates.size(), atMost) + 1;
+    while (tooMany - fitting > 1) {
+      int middle = (fitting + tooMany) / 2;
+      if (fits.test(middle)) {
+        fitting = middle;
+      } else {
+        tooMany = middle;
+      }
+    }
+    return fitting;
   }
 
   static double rows(List<Candidate> some) {
@@ -147,6 +223,7 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
                     facts.and(footer.facts(group, schema)),
                     (double)
                         footer.chunks(group, fields).stream().mapToLong(Footer.Chunk::length).sum(),
+                    true,
                     true));
   }
 
@@ -167,7 +244,12 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
     return SampleBlock.of(file).stream()
         .map(
             block ->
-                new Described(block, facts, bytesPerRow * block.rows(), file.rows().isPresent()));
+                new Described(
+                    block,
+                    facts,
+                    bytesPerRow * block.rows(),
+                    file.rows().isPresent(),
+                    byColumn && entry.splitOffsets() != null));
   }
 
   /**
@@ -175,26 +257,33 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
    * up. A heavy tail breaks an interval when the few blocks that hold it are missed; this way they
    * are read. They get at most half of the sample.
    */
-  private static double[] sizes(List<Described> blocks, List<NestedField> summed) {
-    double[] excess = new double[blocks.size()];
+  private static double[] sizes(List<Described> blocks, double[] extremes) {
     // A block of this size is all but certain, and more would only crowd out the other large ones.
     double enough = blocks.size() / 4.0;
-    for (NestedField column : summed) {
-      double[] extremes =
-          blocks.stream().mapToDouble(block -> extreme(block.facts().values(column))).toArray();
-      double[] known = DoubleStream.of(extremes).filter(extreme -> extreme > 0).sorted().toArray();
-      for (int i = 0; known.length > 0 && i < excess.length; i++) {
-        excess[i] =
-            Math.max(
-                excess[i], Math.min(extremes[i] / known[known.length / 2] - USUAL_EXTREME, enough));
-      }
-    }
+    double[] excess =
+        DoubleStream.of(extremes)
+            .map(extreme -> Doubles.constrainToRange(extreme - USUAL_EXTREME, 0, enough))
+            .toArray();
     double meanRows =
         blocks.stream().mapToDouble(block -> block.block().rows()).average().orElse(1);
     double weight = Math.min(1, excess.length / DoubleStream.of(excess).sum());
     return IntStream.range(0, excess.length)
         .mapToDouble(i -> blocks.get(i).block().rows() / meanRows + weight * excess[i])
         .toArray();
+  }
+
+  /** For each block, how many times its largest summed value is that of the median block. */
+  private static double[] extremes(List<Described> blocks, List<NestedField> summed) {
+    double[] times = new double[blocks.size()];
+    for (NestedField column : summed) {
+      double[] extremes =
+          blocks.stream().mapToDouble(block -> extreme(block.facts().values(column))).toArray();
+      double[] known = DoubleStream.of(extremes).filter(extreme -> extreme > 0).sorted().toArray();
+      for (int i = 0; known.length > 0 && i < times.length; i++) {
+        times[i] = Math.max(times[i], extremes[i] / known[known.length / 2]);
+      }
+    }
+    return times;
   }
 
   /** The largest magnitude among the bounds that are numbers, or 0. */

@@ -44,7 +44,7 @@ public final class PlannedEstimate {
     this.frame = frame;
     this.sample = sample;
     this.pin = pin;
-    this.plan = query.reading(SampleBlock.filesOf(sample.blocks()));
+    this.plan = query.reading(sample);
     this.footers = footers;
   }
 
@@ -60,7 +60,7 @@ public final class PlannedEstimate {
   /** The share that is read of the rows which metadata can neither rule out nor answer for. */
   public double sampledShare() {
     double share =
-        sample.blocks().stream().mapToDouble(SampleBlock::rows).sum()
+        sample.blocks().stream().mapToDouble(SampleBlock::rowsRead).sum()
             / Frame.rows(frame.candidates());
     return new BigDecimal(share).round(new MathContext(3)).doubleValue();
   }
@@ -80,7 +80,7 @@ public final class PlannedEstimate {
                 ? " that metadata cannot count"
                 : scan.filter().canPrune() ? " that can match" : "",
             Words.number(sample.blocks().size()),
-            Words.count(frame.candidates().size(), "block"));
+            Words.count(frame.blocks(), "block"));
   }
 
   /** Computes it in a session that has the views of {@link #plan}. */
@@ -100,13 +100,14 @@ public final class PlannedEstimate {
     return query.countsTableRows()
         && (!grouped || (sample.labelled() && frame.keys().keys().size() == query.groupings()))
         && sample.strata().stream()
-            .filter(stratum -> stratum.picks().size() < stratum.blocks().size())
+            .filter(stratum -> !stratum.isReadWhole())
             .allMatch(
                 stratum ->
                     stratum.blocks().stream()
                         .allMatch(
                             block ->
                                 block.allRowsPass()
+                                    && (!grouped || block.label().isPresent())
                                     && block.label().equals(stratum.blocks().get(0).label())));
   }
 

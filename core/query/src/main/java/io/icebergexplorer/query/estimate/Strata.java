@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * themselves. Blocks that metadata shows to be unlike the rest can then not be missed.
  *
  * @param whole blocks that are read for certain
- * @param labelled whether each block outside {@code whole} holds a single label
+ * @param labelled whether the parts are split by label
  */
 record Strata(List<Frame.Candidate> whole, List<List<Frame.Candidate>> parts, boolean labelled) {
   /** Two blocks are the fewest that show a variance. */
@@ -28,13 +28,17 @@ record Strata(List<Frame.Candidate> whole, List<List<Frame.Candidate>> parts, bo
    */
   static Strata of(Frame frame, int count) {
     List<Frame.Candidate> all = frame.candidates();
-    long unlabelled = all.stream().filter(block -> block.label().isEmpty()).count();
-    boolean labelled = unlabelled < all.size() && unlabelled <= count / 3;
+    // A block that spans groups is read for certain. Zones that do are a stratum of their own.
+    Predicate<Frame.Candidate> spansGroups =
+        block -> block.label().isEmpty() && block.block().zone().isEmpty();
+    boolean labelled =
+        all.stream().anyMatch(block -> block.label().isPresent())
+            && all.stream().filter(spansGroups).count() <= count / 3;
     Map<Boolean, List<Frame.Candidate>> certain =
         all.stream()
             .collect(
                 Collectors.partitioningBy(
-                    block -> !block.counted() || (labelled && block.label().isEmpty())));
+                    block -> !block.counted() || (labelled && spansGroups.test(block))));
     List<Frame.Candidate> rest = requireNonNull(certain.get(false));
     Strata strata =
         new Strata(

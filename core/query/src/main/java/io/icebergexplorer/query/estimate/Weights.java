@@ -1,6 +1,7 @@
 package io.icebergexplorer.query.estimate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.parquet.Footer;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
@@ -34,9 +36,12 @@ final class Weights {
    */
   record Unit(int number, int stratum, double chance, double share) {}
 
-  /** The positions in its file from {@code first} up to {@code end}. */
-  private record Rows(long first, long end) {
-    long count() {
+  /**
+   * The positions in its file, from {@code first} up to {@code end}, that were read of a block, and
+   * their chance.
+   */
+  private record Read(SampleBlock block, long first, long end, double chance) {
+    long rows() {
       return end - first;
     }
   }
@@ -51,12 +56,22 @@ final class Weights {
   private final Map<String, Integer> fileIndexes = new HashMap<>();
   private final boolean labelled;
   private int units;
+  private int unitsOfAnyLabel;
 
   /** The sample's files must be those of {@code scan}, with their footers in {@code footers}. */
   Weights(Sample sample, Scan scan, Function<PlannedFile, Optional<Footer>> footers) {
     this.labelled = sample.labelled();
     scan.files().forEach(file -> fileIndexes.put(file.file().location(), fileIndexes.size()));
-    sample.strata().forEach(stratum -> add(stratum, block -> rows(block, footers)));
+    sample
+        .strata()
+        .forEach(
+            stratum ->
+                add(
+                    stratum,
+                    stratum.picks().stream()
+                        .map(pick -> read(pick, footers))
+                        .filter(read -> read.rows() > 0)
+                        .toList()));
   }
 
   int units() {
@@ -65,7 +80,7 @@ final class Weights {
 
   /** How many units could have held a group with this label. */
   int unitsFor(String label) {
-    return labelled ? unitsByLabel.getOrDefault(label, 0) : units;
+    return labelled ? unitsByLabel.getOrDefault(label, 0) + unitsOfAnyLabel : units;
   }
 
   /** A table of each block's first and last origin, its unit, stratum and weight. */
@@ -128,57 +143,67 @@ final class Weights {
             .toList());
   }
 
-  private void add(Sample.Stratum stratum, Function<SampleBlock, Rows> rowsOf) {
+  private void add(Sample.Stratum stratum, List<Read> reads) {
     double unread = Frame.rows(stratum.blocks());
     double expanded = 0;
-    for (Sample.Pick pick : stratum.picks()) {
-      long rows = rowsOf.apply(pick.block()).count();
-      if (pick.chance() < 1) {
-        expanded += rows / pick.chance();
+    for (Read read : reads) {
+      if (read.chance() < 1) {
+        expanded += read.rows() / read.chance();
       } else {
-        unread -= rows;
+        unread -= read.rows();
       }
     }
     List<Unit> drawn = new ArrayList<>();
-    for (Sample.Pick pick : stratum.picks()) {
-      Rows rows = rowsOf.apply(pick.block());
-      if (pick.chance() < 1) {
+    for (Read read : reads) {
+      if (read.chance() < 1) {
         drawn.add(
             new Unit(
-                ++units, strata.size(), pick.chance(), rows.count() / pick.chance() / expanded));
-        addBlock(pick.block(), rows, units, strata.size(), unread / expanded / pick.chance());
+                ++units, strata.size(), read.chance(), read.rows() / read.chance() / expanded));
+        addBlock(read, units, strata.size(), unread / expanded / read.chance());
       } else {
-        addBlock(pick.block(), rows, 0, -1, 1);
+        addBlock(read, 0, -1, 1);
       }
     }
-    if (!drawn.isEmpty()) {
-      strata.add(drawn);
-      stratum.blocks().stream()
-          .flatMap(block -> block.label().stream())
-          .distinct()
-          .forEach(label -> unitsByLabel.merge(label, drawn.size(), Integer::sum));
+    if (drawn.isEmpty()) {
+      return;
+    }
+    strata.add(drawn);
+    Set<Optional<String>> labels =
+        stratum.blocks().stream().map(Frame.Candidate::label).collect(toSet());
+    if (labels.contains(Optional.<String>empty())) {
+      unitsOfAnyLabel += drawn.size();
+    } else {
+      labels.forEach(label -> unitsByLabel.merge(label.orElseThrow(), drawn.size(), Integer::sum));
     }
   }
 
-  private void addBlock(SampleBlock block, Rows rows, int unit, int stratum, double weight) {
-    int file = requireNonNull(fileIndexes.get(block.file().file().location()));
+  private void addBlock(Read read, int unit, int stratum, double weight) {
+    int file = requireNonNull(fileIndexes.get(read.block().file().file().location()));
     long end =
-        block.slices() == 1
+        isWholeFile(read.block())
             ? ReadScope.Sample.origin(file + 1, 0)
-            : ReadScope.Sample.origin(file, rows.end());
+            : ReadScope.Sample.origin(file, read.end());
     blocks.add(
         new WeightedBlock(
-            ReadScope.Sample.origin(file, rows.first()), end - 1, unit, stratum, weight));
+            ReadScope.Sample.origin(file, read.first()), end - 1, unit, stratum, weight));
   }
 
-  private static Rows rows(SampleBlock block, Function<PlannedFile, Optional<Footer>> footers) {
-    if (block.slices() == 1) {
-      return new Rows(0, (long) block.rows());
+  private static boolean isWholeFile(SampleBlock block) {
+    return block.slices() == 1 && block.zone().isEmpty();
+  }
+
+  private static Read read(Sample.Pick pick, Function<PlannedFile, Optional<Footer>> footers) {
+    SampleBlock block = pick.block();
+    if (isWholeFile(block)) {
+      return new Read(block, 0, (long) block.rows(), pick.chance());
     }
     Footer footer =
         footers
             .apply(block.file())
-            .filter(known -> known.rowGroups() >= block.slices())
+            .filter(
+                known ->
+                    known.rowGroups() == block.slices()
+                        || (known.rowGroups() > block.slices() && pick.strip().isEmpty()))
             .orElseThrow(
                 () ->
                     Expressions.noEstimate(
@@ -189,8 +214,16 @@ final class Weights {
                 group ->
                     FileSlices.sliceOf(group, footer.rowGroups(), block.slices()) == block.slice())
             .toArray();
-    return new Rows(
-        footer.firstRow(groups[0]),
-        footer.firstRow(groups[0]) + IntStream.of(groups).mapToLong(footer::rows).sum());
+    long first = footer.firstRow(groups[0]);
+    long rows = IntStream.of(groups).mapToLong(footer::rows).sum();
+    return pick.strip()
+        .map(
+            strip ->
+                new Read(
+                    block,
+                    first + strip.rows(rows).lowerEndpoint(),
+                    first + strip.rows(rows).upperEndpoint(),
+                    pick.chance() / strip.zone().strips(rows)))
+        .orElseGet(() -> new Read(block, first, first + rows, pick.chance()));
   }
 }

@@ -120,6 +120,7 @@ public final class QueryAccount {
   /** Lets pricing read footers, if that needs nobody's approval. */
   public Optional<Permit> permitFooters(Cost price) {
     settle();
+    pricing = true;
     try {
       return reserve(footers, price, false).verdict() == Verdict.ALLOWED
           ? Optional.ofNullable(open)

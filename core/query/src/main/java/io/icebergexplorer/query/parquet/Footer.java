@@ -237,6 +237,10 @@ public final class Footer {
             .toList());
   }
 
+  public long dictionaryBytes(Chunk chunk) {
+    return pages(chunk, FileNode.Kind.OTHER).dictionaryBytes();
+  }
+
   PageCutter cutter(Chunk chunk) {
     return new PageCutter(
         schema.leaves().get(chunk.column()),

@@ -176,13 +176,7 @@ public final class Planner {
     return duckDb.plan(
         call.caller(),
         call.cancellation(),
-        session -> {
-          try {
-            return Optional.of(session.texts(sql));
-          } catch (StatementFailure e) {
-            return Optional.empty();
-          }
-        });
+        session -> StatementFailure.unlessFailed(() -> session.texts(sql)));
   }
 
   /** Reads a condition on a table's columns, as it would stand in a WHERE clause. */

@@ -34,6 +34,7 @@ final class FileNeed {
   private boolean used;
   private boolean wantsIndexes;
   private boolean needsFooter;
+  private boolean inStrips;
   private double share;
 
   FileNeed(
@@ -141,6 +142,11 @@ final class FileNeed {
     share = Math.min(1, share + more);
   }
 
+  /** Notes that a sample takes strips of its row groups. */
+  void readInStrips() {
+    inStrips = true;
+  }
+
   /** All of a file, unless only samples read it. */
   double share() {
     return share == 0 ? 1 : share;
@@ -150,7 +156,7 @@ final class FileNeed {
    * The most that is fetched to save a request. A sample would pay for the blocks that it left out.
    */
   long longestGap() {
-    return share() < 1 ? 0 : bytesPerRequest;
+    return share() < 1 || inStrips ? 0 : bytesPerRequest;
   }
 
   void addPiece(Span.Range piece) {

@@ -2,10 +2,12 @@ package io.icebergexplorer.query.price;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import com.google.common.math.LongMath;
+import io.icebergexplorer.query.draw.Strip;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.query.parquet.PageIndex;
 import io.icebergexplorer.query.parquet.RowRun;
@@ -15,6 +17,7 @@ import io.icebergexplorer.query.plan.Scan;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.filter.Facts;
 import io.icebergexplorer.scan.filter.Filter;
+import io.icebergexplorer.storage.Slice;
 import io.icebergexplorer.storage.Span;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +35,7 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Narrows the row groups of one scan to the runs of rows that it needs. */
 final class PageChooser {
-  /** Each run is a local file, with its own copy of the dictionaries. */
+  /** Each run is a local file, with its own copy of the dictionaries. A sample limits its own. */
   private static final int MOST_RUNS = 32;
 
   /** Where rows may be deleted or filtered out, so many are taken if the same bytes hold them. */
@@ -118,15 +121,45 @@ final class PageChooser {
     }
     sawIndexes = true;
     indexes.allowFor(candidate.need(), ranges, group.chunks);
+    List<Strip> strips =
+        scan.scope() instanceof ReadScope.Sample sample
+            ? sample.stripsOf(candidate.part().file(), number)
+            : List.of();
+    if (!strips.isEmpty()) {
+      group.candidate.need().readInStrips();
+      // The last range says where the pages lie, and a sample has no use for their bounds.
+      group.index =
+          index(group, indexes.require(candidate.need(), List.of(Iterables.getLast(ranges))));
+      return group.index.isEmpty() ? all : stretchesOf(group, strips);
+    }
     Set<NestedField> telling = tellingColumns(candidate);
     if (isWorthSplitting(group, telling)) {
-      group.index =
-          indexes
-              .find(candidate.need(), ranges, group.chunks)
-              .map(bytes -> footer.pageIndex(number, wanted.identify(footer.schema()), bytes))
-              .filter(index -> index.covers(group.chunks));
+      group.index = index(group, indexes.find(candidate.need(), ranges, group.chunks));
     }
     return group.index.map(index -> split(group, index, telling)).orElse(all);
+  }
+
+  private Optional<PageIndex> index(Group group, Optional<List<Slice>> bytes) {
+    Footer footer = group.candidate.need().footer().orElseThrow();
+    ScanRead.Part part = group.candidate.part();
+    return bytes
+        .map(
+            slices ->
+                footer.pageIndex(
+                    part.rowGroup().orElseThrow(),
+                    columns.apply(part.file()).identify(footer.schema()),
+                    slices))
+        .filter(index -> index.covers(group.chunks));
+  }
+
+  private static Stream<Stretch> stretchesOf(Group group, List<Strip> strips) {
+    return strips.stream()
+        .map(strip -> strip.rows(group.rows()))
+        .filter(rows -> !rows.isEmpty())
+        .map(
+            rows ->
+                new Stretch(
+                    group, rows.lowerEndpoint(), rows.upperEndpoint(), group.candidate.facts(), 0));
   }
 
   /** The columns whose bounds could set one page of the group apart from another. */
@@ -155,8 +188,7 @@ final class PageChooser {
     Candidate candidate = group.candidate;
     PlannedFile file = candidate.part().file();
     if (scan.scope() instanceof ReadScope.Rows rows) {
-      long first =
-          candidate.need().footer().orElseThrow().firstRow(candidate.part().rowGroup().getAsInt());
+      long first = candidate.part().firstRow();
       return rows.of(file, first, group.rows()).asRanges().stream()
           .map(
               range ->
@@ -191,19 +223,20 @@ final class PageChooser {
   private Candidate narrowed(Group group) {
     Candidate candidate = group.candidate;
     List<RowRun> runs = group.index.map(index -> runs(group, index)).orElseGet(() -> start(group));
-    if (runs.isEmpty() || !savesEnough(group, runs)) {
+    if (runs.isEmpty() || !(scan.scope() instanceof ReadScope.Sample || savesEnough(group, runs))) {
       return candidate;
     }
     ScanRead.Part part =
         new ScanRead.Part(
             candidate.part().file(),
             candidate.part().rowGroup(),
+            candidate.part().firstRow(),
             runs.stream().mapToLong(RowRun::rows).sum(),
             runs);
     return new Candidate(part, candidate.need(), candidate.facts(), 0, candidate.unreadFilters());
   }
 
-  private static List<RowRun> runs(Group group, PageIndex index) {
+  private List<RowRun> runs(Group group, PageIndex index) {
     RangeSet<Long> rows = TreeRangeSet.create();
     for (Range<Long> range : group.chosen.asRanges()) {
       long from =
@@ -212,7 +245,7 @@ final class PageChooser {
     }
     rows.complement().subRangeSet(rows.span()).asRanges().stream()
         .sorted(Comparator.comparingLong(gap -> gap.lowerEndpoint() - gap.upperEndpoint()))
-        .skip(MOST_RUNS - 1)
+        .skip(scan.scope() instanceof ReadScope.Sample ? Integer.MAX_VALUE : MOST_RUNS - 1)
         .toList()
         .forEach(rows::add);
     return rows.asRanges().stream()

@@ -44,29 +44,39 @@ final class PageIndexes {
 
   /** The bytes of a row group's indexes, unless they are still to be fetched. */
   Optional<List<Slice>> find(FileNeed need, List<Span.Range> ranges, List<Footer.Chunk> chunks) {
+    return isWorthFetching(
+            need, outsideTail(need, ranges), need.missingBytes(chunks.get(0).rowGroup(), chunks))
+        ? require(need, ranges)
+        : atHand(need, ranges);
+  }
+
+  /** The same, but they are to be fetched however little they can save. */
+  Optional<List<Slice>> require(FileNeed need, List<Span.Range> ranges) {
+    Optional<List<Slice>> found = atHand(need, ranges);
     List<Span.Range> apart = outsideTail(need, ranges);
-    List<Slice> found = new ArrayList<>();
-    for (Span.Range range : ranges) {
-      (apart.contains(range)
-              ? cache
-                  .getBlob(need.file().rangeKey(range))
-                  .map(bytes -> new Slice(bytes, range.offset(), 0))
-              : tails.computeIfAbsent(need, key -> ends.tail(need.file())))
-          .ifPresent(found::add);
-    }
-    if (found.size() == ranges.size()) {
-      return Optional.of(found);
-    }
-    if (isWorthFetching(need, apart, need.missingBytes(chunks.get(0).rowGroup(), chunks))) {
+    if (found.isEmpty() && !apart.isEmpty()) {
       unread.computeIfAbsent(need, key -> new LinkedHashSet<>()).addAll(apart);
     }
-    return Optional.empty();
+    return found;
   }
 
   Quote.Indexes toFetch() {
     return new Quote.Indexes(
         unread.entrySet().stream().map(entry -> entry.getKey().pieces(entry.getValue())).toList(),
         most);
+  }
+
+  private Optional<List<Slice>> atHand(FileNeed need, List<Span.Range> ranges) {
+    List<Slice> found = new ArrayList<>();
+    for (Span.Range range : ranges) {
+      (range.offset() < need.tailOffset()
+              ? cache
+                  .getBlob(need.file().rangeKey(range))
+                  .map(bytes -> new Slice(bytes, range.offset(), 0))
+              : tails.computeIfAbsent(need, key -> ends.tail(need.file())))
+          .ifPresent(found::add);
+    }
+    return found.size() == ranges.size() ? Optional.of(found) : Optional.empty();
   }
 
   private static boolean isWorthFetching(FileNeed need, List<Span.Range> ranges, long dataBytes) {

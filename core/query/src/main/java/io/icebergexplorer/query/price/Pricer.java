@@ -148,7 +148,7 @@ public final class Pricer {
           Math.round(Math.max(0, file.file().recordCount()) * file.slices().shareOf(file.file()));
       return List.of(
           new Candidate(
-              new ScanRead.Part(file, OptionalInt.empty(), rows),
+              new ScanRead.Part(file, OptionalInt.empty(), 0, rows),
               need,
               () -> file.facts(scan.source().schema()),
               file.sureRows(),
@@ -180,7 +180,7 @@ public final class Pricer {
           && scan.filter().mayMatch(facts.and(bloomFilters))) {
         groups.add(
             new Candidate(
-                new ScanRead.Part(file, OptionalInt.of(group), rows),
+                new ScanRead.Part(file, OptionalInt.of(group), footer.firstRow(group), rows),
                 need,
                 () -> facts,
                 scan.sureRows(file, facts, rows),

@@ -29,11 +29,13 @@ public record ScanRead(
   /**
    * One row group, or with none the whole file.
    *
+   * @param firstRow the position in the file at which the group starts
    * @param runs the only rows of the group that are read; empty if it is read whole
    */
-  public record Part(PlannedFile file, OptionalInt rowGroup, long rows, List<RowRun> runs) {
-    Part(PlannedFile file, OptionalInt rowGroup, long rows) {
-      this(file, rowGroup, rows, List.of());
+  public record Part(
+      PlannedFile file, OptionalInt rowGroup, long firstRow, long rows, List<RowRun> runs) {
+    Part(PlannedFile file, OptionalInt rowGroup, long firstRow, long rows) {
+      this(file, rowGroup, firstRow, rows, List.of());
     }
   }
 

@@ -123,7 +123,7 @@ public final class Segments {
   }
 
   /** A power of two, so that no segment straddles two of a long chunk's requests. */
-  private static long size(Footer.Chunk chunk) {
+  static long size(Footer.Chunk chunk) {
     return Longs.constrainToRange(
         Long.highestOneBit(chunk.length() / USUAL_COUNT), SHORTEST, LONGEST);
   }

@@ -2,6 +2,7 @@ package io.icebergexplorer.query.stage;
 
 import com.google.common.collect.Range;
 import io.icebergexplorer.query.duckdb.Session;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.query.plan.JoinKey;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.Scan;
@@ -51,7 +52,8 @@ record JoinStage(QueryPlan whole, List<JoinKey> keys) implements Stage {
     QueryPlan plan = whole.without(keys);
     for (JoinKey key : keys) {
       Optional<Filter> needed =
-          Probes.unlessFailed(() -> values(key.by(), session)).flatMap(key.pruned().having());
+          StatementFailure.unlessFailed(() -> values(key.by(), session))
+              .flatMap(key.pruned().having());
       if (needed.isPresent()) {
         plan = plan.with(plan.scan(key.pruned().standIn()).narrowed(needed.get()));
       }

@@ -7,6 +7,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.icebergexplorer.query.duckdb.Session;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.ReadScope;
 import io.icebergexplorer.query.plan.RowList;
@@ -88,7 +89,7 @@ record MatchStage(QueryPlan whole, Scan scan, RowCondition condition, RowList li
                     .collect(joining(", ", " ORDER BY ", "")))
             + (list.limit().isPresent() ? " LIMIT " + list.limit().getAsLong() : "");
     Scan narrowed =
-        Probes.unlessFailed(
+        StatementFailure.unlessFailed(
                 () ->
                     session.texts(
                         "SELECT concat(min(origin), ' ', max(origin)) FROM ("

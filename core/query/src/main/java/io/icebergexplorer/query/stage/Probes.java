@@ -2,7 +2,6 @@ package io.icebergexplorer.query.stage;
 
 import io.icebergexplorer.query.duckdb.DuckText;
 import io.icebergexplorer.query.duckdb.Session;
-import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.scan.filter.Value;
 import io.icebergexplorer.scan.filter.Values;
 import java.math.BigDecimal;
@@ -10,7 +9,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.apache.iceberg.types.Type;
 
 /** Carries values between DuckDB and the form in which bounds are compared. */
@@ -43,15 +41,6 @@ final class Probes {
                         ? new Value.Real(DuckText.real(text))
                         : new Value.Exact(new BigDecimal(text)))
         .toList();
-  }
-
-  /** A probe is only a shortcut. If the query would fail in the same way, it does so later. */
-  static <T> Optional<T> unlessFailed(Supplier<T> probe) {
-    try {
-      return Optional.of(probe.get());
-    } catch (StatementFailure e) {
-      return Optional.empty();
-    }
   }
 
   /** The SQL that gives a column's values in the form of their {@link #literal}s. */

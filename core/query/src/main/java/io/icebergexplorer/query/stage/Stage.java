@@ -39,6 +39,14 @@ public sealed interface Stage permits BloomStage, JoinStage, LimitStage, MatchSt
         .toList();
   }
 
+  /**
+   * The first of those that read only what the whole plan would, and that rule out blocks by what
+   * they find.
+   */
+  static Optional<Stage> firstPruning(Quote whole) {
+    return SubqueryStage.first(whole).or(() -> JoinStage.first(whole));
+  }
+
   /** The scans that the stage reads. */
   QueryPlan plan();
 

@@ -1,6 +1,7 @@
 package io.icebergexplorer.query.stage;
 
 import io.icebergexplorer.query.duckdb.Session;
+import io.icebergexplorer.query.duckdb.StatementFailure;
 import io.icebergexplorer.query.plan.QueryPlan;
 import io.icebergexplorer.query.plan.ScalarSubquery;
 import io.icebergexplorer.query.price.Quote;
@@ -50,7 +51,7 @@ public record SubqueryStage(QueryPlan whole, ScalarSubquery subquery) implements
   public Narrowed probe(Quote fetched, Session session) {
     String type = plan().columns().get(0).type();
     List<String> constant = new ArrayList<>();
-    Probes.unlessFailed(
+    StatementFailure.unlessFailed(
         () -> {
           session.query(
               "SELECT text FROM (SELECT value, CAST(value AS VARCHAR) AS text FROM (SELECT (%s) AS value)) WHERE CAST(text AS %s) IS NOT DISTINCT FROM value AND coalesce(length(text), 0) <= %s"
