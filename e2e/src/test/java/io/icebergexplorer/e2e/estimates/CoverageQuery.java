@@ -77,6 +77,20 @@ record CoverageQuery(String name, int percent, String sql) {
               10,
               "SELECT distance // 1000, count(*) / sum(count(*)) OVER () FROM t.by_day WHERE distance < 3000 GROUP BY 1"),
           new CoverageQuery(
+              "daily files: joined to a quarter",
+              25,
+              "SELECT count(*) FILTER (delay > 15), avg(delay) FROM t.by_day JOIN t.calendar ON ts::DATE = day WHERE quarter = 2"),
+          new CoverageQuery(
+              "large row groups: totals", 30, "SELECT sum(distance), avg(delay) FROM t.in_pages"),
+          new CoverageQuery(
+              "large row groups: by origin",
+              30,
+              "SELECT origin, count(*), avg(delay) FROM t.in_pages WHERE origin IN ('ORD', 'ATL', 'DFW', 'LAX', 'BOS', 'SEA') GROUP BY 1"),
+          new CoverageQuery(
+              "large row groups: quantiles",
+              40,
+              "SELECT quantile_cont(delay, 0.9), quantile_cont(delay, 0.99) FROM t.in_pages"),
+          new CoverageQuery(
               "files by airport: totals", 10, "SELECT sum(distance), avg(delay) FROM t.by_origin"),
           new CoverageQuery(
               "files by airport: to the hubs",

@@ -18,6 +18,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,9 @@ import java.util.Random;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -45,6 +48,11 @@ final class CoverageTables {
           NestedField.optional(2, "daylight", Types.StringType.get()),
           NestedField.optional(3, "cost", Types.LongType.get()),
           NestedField.optional(4, "knots", Types.LongType.get()));
+
+  private static final Schema CALENDAR =
+      new Schema(
+          NestedField.optional(1, "day", Types.DateType.get()),
+          NestedField.optional(2, "quarter", Types.LongType.get()));
 
   private final TestLake lake;
   private final Statement duckDb;
@@ -74,9 +82,19 @@ final class CoverageTables {
           FROM %s ORDER BY day
           """
               .formatted(Sql.string(flights.resolveSibling("birdstrikes.csv").toString())));
+      duckDb.execute(
+          "CREATE TABLE calendar AS SELECT DISTINCT ts::DATE AS day, quarter(ts) AS quarter FROM flights ORDER BY 1");
       CoverageTables tables = new CoverageTables(lake, duckDb, folder);
       for (String name :
-          List.of("by_month", "by_day", "by_origin", "with_deletes", "strikes", "tpch")) {
+          List.of(
+              "by_month",
+              "by_day",
+              "by_origin",
+              "with_deletes",
+              "strikes",
+              "in_pages",
+              "calendar",
+              "tpch")) {
         if (queries.contains(name)) {
           tables.write(name);
         }
@@ -93,6 +111,8 @@ final class CoverageTables {
           deleteSome(
               lake.create(name, FLIGHTS), write("before_deletes", FLIGHTS, "flights", "ts::DATE"));
       case "strikes" -> write(name, STRIKES, "strikes", "date_trunc('month', day)");
+      case "in_pages" -> writeInPages(name);
+      case "calendar" -> write(name, CALENDAR, "calendar", "day IS NULL");
       default -> Tpch.write(lake.catalog(), name, 0.1, true);
     }
   }
@@ -138,6 +158,27 @@ final class CoverageTables {
     }
     table.commit(files, List.of());
     return files;
+  }
+
+  /** As Spark would leave them: one row group for each month, with page indexes. */
+  private void writeInPages(String name) throws SQLException {
+    TableWriter table = lake.create(name, PartitionSpec.builderFor(FLIGHTS).month("ts").build());
+    for (long month : numbers("SELECT DISTINCT month(ts) FROM flights ORDER BY 1")) {
+      List<Record> rows = new ArrayList<>();
+      try (ResultSet flights =
+          duckDb.executeQuery("FROM flights WHERE month(ts) = " + month + " ORDER BY rowid")) {
+        while (flights.next()) {
+          rows.add(
+              table.row(
+                  flights.getObject(1, LocalDateTime.class),
+                  flights.getObject(2),
+                  flights.getObject(3),
+                  flights.getObject(4),
+                  flights.getObject(5)));
+        }
+      }
+      table.append(rows);
+    }
   }
 
   /** Deletes up to a fifth of the rows of one file in three. */

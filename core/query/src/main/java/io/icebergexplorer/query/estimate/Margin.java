@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.estimate;
 
+import com.google.common.math.Stats;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -17,9 +18,22 @@ record Margin(double standardError, double degreesOfFreedom, double skew) {
   static final double TAIL = (1 - CONFIDENCE) / 2;
 
   // Johnson's correction for skew is (2z² + 1) / 6 of it. A sample understates the skew of its
-  // table, so half as much again is taken.
-  private static final double WIDENING_PER_SKEW = 1.5 * (2 * 1.96 * 1.96 + 1) / 6;
-  private static final int BLOCKS_TO_SHOW_A_TREND = 10;
+  // table, so a quarter more is taken.
+  private static final double WIDENING_PER_SKEW = 1.25 * (2 * 1.96 * 1.96 + 1) / 6;
+
+  /**
+   * Blocks follow no order if they differ from their mean at most this much more than from their
+   * neighbours.
+   */
+  private static final double MOST_WITHOUT_ORDER = 1.3;
+
+  private static final int BLOCKS_TO_SHOW_A_TREND = 6;
+
+  /** Differences of differences are noisier, so they must be this much smaller to be believed. */
+  private static final double TREND_ALLOWANCE = 1.2;
+
+  /** What one stratum adds to the variance, and how well that is known. */
+  private record Spread(double variance, double degreesOfFreedom) {}
 
   /**
    * From how far each block moves the estimate: an array for each stratum, in the table's order.
@@ -30,10 +44,9 @@ record Margin(double standardError, double degreesOfFreedom, double skew) {
     double squares = 0;
     double cubes = 0;
     for (double[] stratum : influences) {
-      int blocks = stratum.length;
-      double own = variance(stratum);
-      variance += own;
-      varianceOfVariance += own * own * (3 * blocks - 4) / (2.0 * (blocks - 1) * (blocks - 1));
+      Spread own = spread(stratum);
+      variance += own.variance();
+      varianceOfVariance += own.variance() * own.variance() / own.degreesOfFreedom();
       for (double influence : stratum) {
         squares += influence * influence;
         cubes += influence * influence * influence;
@@ -70,13 +83,22 @@ record Margin(double standardError, double degreesOfFreedom, double skew) {
   /**
    * The sample has one block from each stretch of the table, so its error comes from differences
    * between neighbours. A steady trend inflates those, and drops out of their own differences.
+   * Where order makes no difference, the plain variance measures the same thing more surely.
    */
-  private static double variance(double[] influences) {
+  private static Spread spread(double[] influences) {
+    int blocks = influences.length;
     double[] steps = differences(influences);
-    double ofSteps = influences.length * meanSquare(steps) / 2;
-    return influences.length < BLOCKS_TO_SHOW_A_TREND
-        ? ofSteps
-        : Math.min(ofSteps, 1.5 * influences.length * meanSquare(differences(steps)) / 6);
+    double ofSteps = blocks * meanSquare(steps) / 2;
+    double plain = blocks < 2 ? Double.NaN : blocks * Stats.of(influences).sampleVariance();
+    if (plain <= MOST_WITHOUT_ORDER * ofSteps) {
+      return new Spread(plain, blocks - 1);
+    }
+    double ofTrend =
+        blocks < BLOCKS_TO_SHOW_A_TREND
+            ? ofSteps
+            : TREND_ALLOWANCE * blocks * meanSquare(differences(steps)) / 6;
+    return new Spread(
+        Math.min(ofSteps, ofTrend), 2.0 * (blocks - 1) * (blocks - 1) / (3 * blocks - 4));
   }
 
   private static double[] differences(double[] values) {
