@@ -59,12 +59,11 @@ record Alternatives(
    * price is the limit that any draw keeps to.
    */
   private Optional<Alternative> estimate(Quote exact) {
-    QueryPlan plan = exact.plan();
     try {
       Budget budget = context.account().budget();
       Ledger.Totals today = context.account().today();
       Cost unasked = budget.unaskedRoom(today);
-      SampleFitter fitter = samples.forOffer(plan, unasked);
+      SampleFitter fitter = samples.forOffer(exact, unasked);
       SampleFit first = fitter.fit(() -> unasked, SEED_OF_OFFERS);
       Optional<Cost> larger =
           first instanceof SampleFit.NeedsRoom needs
@@ -77,6 +76,8 @@ record Alternatives(
         long requests =
             FileRead.ceiling(
                     exact.reads().stream()
+                        .filter(read -> !read.requests().isEmpty())
+                        .limit(room.requests())
                         .map(read -> read.inAnyStages().closing(List.of()))
                         .toList())
                 .requests();

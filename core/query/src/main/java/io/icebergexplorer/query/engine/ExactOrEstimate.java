@@ -41,7 +41,7 @@ record ExactOrEstimate(
       return exact.apply(plan);
     }
     try {
-      SampleFitter fitter = samples.forRun(pruned.plan(), pruned.stages(), room());
+      SampleFitter fitter = samples.forRun(quoter.unstaged(pruned.plan()), pruned.stages(), room());
       // The footers that were read meanwhile may have lowered the price.
       if (fits(pruned.plan())) {
         return exact.apply(plan);

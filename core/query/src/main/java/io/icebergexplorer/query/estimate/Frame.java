@@ -35,8 +35,9 @@ import org.apache.iceberg.types.Types.NestedField;
  * out nor answer for.
  *
  * @param keys those of which the blocks' labels are made
+ * @param listedShare of the files whose blocks are listed. Only an offer lists less than all
  */
-record Frame(List<Candidate> candidates, GroupKeys keys) {
+record Frame(List<Candidate> candidates, GroupKeys keys, double listedShare) {
   /** A block's largest value counts as unusual from this many times that of the median block. */
   private static final double USUAL_EXTREME = 2;
 
@@ -100,20 +101,21 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
       SampleBlock block, Facts facts, double bytes, boolean counted, boolean isRowGroup) {}
 
   /**
-   * Lists the blocks.
+   * Lists the blocks of some files of the sampled table.
    *
    * @param footers gives those that are to be used, which must not depend on what is cached
    * @param texts runs SQL that reads no table
    */
   static Frame of(
       EstimableQuery query,
+      List<PlannedFile> files,
       Function<PlannedFile, Optional<Footer>> footers,
       ZoneId zone,
       Function<String, List<String>> texts) {
     Scan scan = query.scan();
     Map<Set<NestedField>, FileColumns> bySettled = new HashMap<>();
     List<Described> blocks =
-        TableOrder.of(scan.files(), scan.source().schema()).stream()
+        TableOrder.of(files, scan.source().schema()).stream()
             .flatMap(
                 file -> {
                   Facts facts = file.facts(scan.source().schema());
@@ -152,7 +154,8 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
                       block.isRowGroup() && block.counted() && extremes[i] < WILD_EXTREME);
                 })
             .toList(),
-        keys);
+        keys,
+        (double) files.size() / Math.max(1, scan.files().size()));
   }
 
   /** The same rows, with each large row group as zones of strips of this length. */
@@ -162,16 +165,18 @@ record Frame(List<Candidate> candidates, GroupKeys keys) {
         candidates.stream()
             .flatMap(candidate -> candidate.inZones(stripRows, stripsPerZone))
             .toList(),
-        keys);
+        keys,
+        listedShare);
   }
 
   /** How many blocks a sample chooses among, where each strip counts as one. */
   long blocks() {
     return Math.round(
         candidates.stream()
-            .map(Candidate::block)
-            .mapToDouble(block -> block.rows() / block.rowsRead())
-            .sum());
+                .map(Candidate::block)
+                .mapToDouble(block -> block.rows() / block.rowsRead())
+                .sum()
+            / listedShare);
   }
 
   /**

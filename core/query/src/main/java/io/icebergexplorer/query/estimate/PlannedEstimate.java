@@ -61,7 +61,8 @@ public final class PlannedEstimate {
   public double sampledShare() {
     double share =
         sample.blocks().stream().mapToDouble(SampleBlock::rowsRead).sum()
-            / Frame.rows(frame.candidates());
+            / Frame.rows(frame.candidates())
+            * frame.listedShare();
     return new BigDecimal(share).round(new MathContext(3)).doubleValue();
   }
 

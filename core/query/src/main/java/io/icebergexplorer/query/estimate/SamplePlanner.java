@@ -1,5 +1,7 @@
 package io.icebergexplorer.query.estimate;
 
+import com.google.common.collect.Lists;
+import com.google.common.math.IntMath;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.ErrorCode;
@@ -17,6 +19,7 @@ import io.icebergexplorer.query.price.FileEnds;
 import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.price.RemoteFile;
 import io.icebergexplorer.scan.PlannedFile;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -34,38 +37,51 @@ public record SamplePlanner(
   private static final int FOOTERS_PER_BLOCK = 4;
 
   /**
+   * So many of a table's files show what its sample would cost. Listing all would slow each
+   * refusal.
+   */
+  private static final int MOST_FILES_OF_OFFER = 2000;
+
+  /**
    * Reads the footers that are worth knowing before a draw. Throws {@code unsupported} if the query
    * cannot be estimated.
    *
    * @param stages how many have narrowed the plan
    */
-  public SampleFitter forRun(QueryPlan plan, int stages, Cost room) {
-    return new SampleFitter(population(plan, stages, room, pricing::withFooters), pricing, false);
+  public SampleFitter forRun(Quote whole, int stages, Cost room) {
+    return new SampleFitter(
+        population(whole, stages, room, Integer.MAX_VALUE, pricing::withFooters), pricing, false);
   }
 
   /** The same from the footers that are cached, for an estimate that may never be asked for. */
-  public SampleFitter forOffer(QueryPlan plan, Cost room) {
-    return new SampleFitter(population(plan, 0, room, quote -> quote), pricing, true);
+  public SampleFitter forOffer(Quote whole, Cost room) {
+    return new SampleFitter(
+        population(whole, 0, room, MOST_FILES_OF_OFFER, quote -> quote), pricing, true);
   }
 
   /** Empty if the cache has lost footers that the sample was chosen by. */
   public Optional<PlannedEstimate> restore(QueryPlan plan, SamplePin pin) {
+    EstimableQuery query = takeApart(plan, pin.scan());
     return Optional.of(
-            population(takeApart(plan, pin.scan()), pin.stages(), pin.survey())
+            population(query, query.scan().files(), pin.stages(), pin.survey())
                 .draw(pin.stripRows(), pin.blocks(), pin.seed()))
         .filter(estimate -> estimate.pin().equals(pin));
   }
 
   /** The costliest scan is the one that is sampled. */
   private Population population(
-      QueryPlan plan, int stages, Cost room, UnaryOperator<Quote> withFooters) {
+      Quote whole, int stages, Cost room, int mostFiles, UnaryOperator<Quote> withFooters) {
+    QueryPlan plan = whole.plan();
     if (OpenPivot.in(plan.spec().sql()).isPresent()) {
       throw Expressions.noEstimate(
           "a sample may miss some of a PIVOT's columns. Write it with GROUP BY on both columns.");
     }
     List<Long> bytes =
         plan.scans().stream()
-            .map(scan -> pricing.quote(plan.withScans(List.of(scan))).ceiling().bytes())
+            .map(
+                scan ->
+                    plan.scans().size() == 1 ? whole : pricing.quote(plan.withScans(List.of(scan))))
+            .map(quote -> quote.ceiling().bytes())
             .toList();
     long most = Collections.max(bytes);
     EstimableQuery query = takeApart(plan, bytes.indexOf(most));
@@ -76,8 +92,12 @@ public record SamplePlanner(
             / Math.max(1, most);
     boolean fewFiles =
         files.size() <= FOOTERS_PER_BLOCK * Math.max(blocksInRoom, SampleFitter.LEAST_BLOCKS);
+    int step = Math.max(1, IntMath.divide(files.size(), mostFiles, RoundingMode.CEILING));
+    List<PlannedFile> listed =
+        Lists.partition(files, step).stream().map(run -> run.get(0)).toList();
     return population(
         query,
+        listed,
         stages,
         Stream.of(SamplePin.Survey.values())
             .skip(fewFiles ? 0 : 1)
@@ -87,7 +107,7 @@ public record SamplePlanner(
                         .apply(
                             pricing.quote(
                                 query.readingOnly(
-                                    files.stream()
+                                    listed.stream()
                                         .filter(surveyed(query.scan(), survey))
                                         .toList())))
                         .footers()
@@ -96,13 +116,15 @@ public record SamplePlanner(
             .orElseThrow());
   }
 
-  private Population population(EstimableQuery query, int stages, SamplePin.Survey survey) {
+  private Population population(
+      EstimableQuery query, List<PlannedFile> listed, int stages, SamplePin.Survey survey) {
     Function<PlannedFile, Optional<Footer>> footers =
         file -> ends.footer(RemoteFile.of(query.scan().source().table(), file.file()));
     Predicate<PlannedFile> surveyed = surveyed(query.scan(), survey);
     Frame frame =
         Frame.of(
             query,
+            listed,
             file -> surveyed.test(file) ? footers.apply(file) : Optional.empty(),
             zone,
             sql -> labels(query.plan(), sql));
