@@ -5,10 +5,12 @@ import static io.icebergexplorer.query.SharedLake.name;
 import static io.icebergexplorer.query.SharedLake.table;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.compute.PlainResults;
+import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.text.Json;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -119,6 +122,9 @@ class RandomPagesTest {
           saved.add(shortcut);
         }
       }
+      if (pages == PagedTable.Pages.INDEXED && seed % 5 != 4) {
+        checkEstimate(user, ours, model, tableBytes / 2, seed);
+      }
       assertThat(saved)
           .as("seed %s", seed)
           .containsAll(
@@ -127,6 +133,40 @@ class RandomPagesTest {
                   : pages == PagedTable.Pages.UNINDEXED && seed % 5 != 4
                       ? EnumSet.of(Shortcut.PEEK, Shortcut.FIELDS)
                       : EnumSet.of(Shortcut.FIELDS));
+    }
+  }
+
+  /**
+   * Its strips cut through the pages of nested columns. An interval may miss, but not by its own
+   * width.
+   */
+  private static void checkEstimate(
+      TestUser user, UnaryOperator<String> ours, Connection model, long maxBytes, long seed)
+      throws SQLException {
+    String template =
+        "SELECT count(s.c.x), avg(len(items)), avg(length(wide)), sum(length(s.b) + cardinality(m)) FROM {t}";
+    user.emptyCache();
+    Answer answer =
+        user.with(
+            queries ->
+                queries.run(
+                    new QueryRequest(
+                        ours.apply(template),
+                        Optional.of(maxBytes),
+                        Optional.empty(),
+                        Optional.of(seed)),
+                    RowCap.ofRows(1)));
+    List<JsonNode> intervals = answer.outcome().approximation().orElseThrow().intervals().get(0);
+    List<JsonNode> truth = PlainResults.of(model, template.replace("{t}", "model")).rows().get(0);
+
+    assertThat(answer.read().bytes()).isLessThanOrEqualTo(maxBytes);
+    for (int i = 0; i < truth.size(); i++) {
+      double low = intervals.get(i).get(0).asDouble();
+      double high = intervals.get(i).get(1).asDouble();
+      assertThat(truth.get(i).asDouble())
+          .as("seed %s", seed)
+          .isCloseTo((low + high) / 2, within(high - low));
+      assertThat(high - low).isLessThan(truth.get(i).asDouble() / 2);
     }
   }
 

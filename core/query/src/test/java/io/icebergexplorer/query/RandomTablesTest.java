@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,6 +44,17 @@ class RandomTablesTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void answersAsTheModelDoesWithinThePrice(int seed, @TempDir Path folder) throws SQLException {
+    check(seed, QUERIES, folder);
+  }
+
+  /** One of this seed's queries finds rows just before a row group that its limit has ruled out. */
+  @Tag("slow")
+  @Test
+  void aSearchAddsNoRowGroupToItsWorstCase(@TempDir Path folder) throws SQLException {
+    check(12, 40, folder);
+  }
+
+  private static void check(int seed, int queries, Path folder) throws SQLException {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     WriterFault fault = FAULTS.get(seed % FAULTS.size());
     String zone = ZONES.get(seed % ZONES.size());
@@ -63,7 +76,7 @@ class RandomTablesTest {
       RandomTable.State past = table.history.get(random.nextInt(table.history.size()));
       load(statement, "present", table, table.current());
       load(statement, "past", table, past);
-      for (int i = 0; i < QUERIES; i++) {
+      for (int i = 0; i < queries; i++) {
         boolean travels = random.nextInt(5) == 0;
         String template =
             new RandomQueries(travels ? past.schema() : table.current().schema(), random).next();
@@ -122,7 +135,7 @@ class RandomTablesTest {
             .isEqualTo(answer.read().plus(answer.spent()));
       }
       System.out.printf(
-          "Seed %d, %s: %d right, %d refused%n", seed, fault, QUERIES - refused, refused);
+          "Seed %d, %s: %d right, %d refused%n", seed, fault, queries - refused, refused);
     }
   }
 
