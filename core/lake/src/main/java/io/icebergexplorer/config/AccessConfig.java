@@ -5,10 +5,11 @@ import io.icebergexplorer.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Which tables and columns callers may see. */
 public record AccessConfig(List<Rule> rules) {
+  private static final String TABLE = "namespace.table";
+
   /**
    * @param allow absent if the rule has no such key
    */
@@ -30,24 +31,20 @@ public record AccessConfig(List<Rule> rules) {
   }
 
   private static Rule rule(ConfigObject json, Audience audience, String path) {
-    // Each could mean all or none, and the wrong guess would show too much.
-    Stream.of("allow", "callers", "groups")
-        .filter(key -> json.keys().contains(key) && json.isEmptyList(key))
-        .forEach(
-            key -> json.problem(key, "is empty: give it an entry, or leave it out to mean all"));
+    List<String> allowed = json.textsUnlessAll("allow");
     return new Rule(
         audience,
-        Optional.of(patterns(json, path, "allow", "namespace.table"))
-            .filter(any -> json.has("allow")),
-        patterns(json, path, "deny", "namespace.table"),
-        patterns(json, path, "hidden_columns", "namespace.table.column"));
+        Optional.of(patterns(json, path, "allow", allowed, TABLE))
+            .filter(any -> !allowed.isEmpty()),
+        patterns(json, path, "deny", json.texts("deny"), TABLE),
+        patterns(json, path, "hidden_columns", json.texts("hidden_columns"), TABLE + ".column"));
   }
 
   private static List<AccessPattern> patterns(
-      ConfigObject json, String path, String key, String shape) {
+      ConfigObject json, String path, String key, List<String> texts, String shape) {
     int leastParts = Splitter.on('.').splitToList(shape).size();
     List<AccessPattern> patterns = new ArrayList<>();
-    for (String text : json.texts(key)) {
+    for (String text : texts) {
       // A list written as one text would match nothing, and so hide nothing.
       boolean isList = text.replaceAll("\"[^\"]*\"", "").matches("(?s).*[,;\\n].*");
       AccessPattern.parse(path + key, text)

@@ -3,6 +3,7 @@ package io.icebergexplorer.config;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -16,9 +17,9 @@ public record Audience(
   /** Reads the keys callers, groups, except_callers and except_groups. */
   static Audience read(ConfigObject json) {
     return new Audience(
-        callers(json, "callers"),
-        Set.copyOf(json.texts("groups")),
-        callers(json, "except_callers"),
+        callers(json.textsUnlessAll("callers")),
+        Set.copyOf(json.textsUnlessAll("groups")),
+        callers(json.texts("except_callers")),
         Set.copyOf(json.texts("except_groups")));
   }
 
@@ -32,7 +33,7 @@ public record Audience(
         && Collections.disjoint(exceptGroups, memberships);
   }
 
-  private static Set<String> callers(ConfigObject json, String key) {
-    return json.texts(key).stream().map(CallerNames::of).collect(toUnmodifiableSet());
+  private static Set<String> callers(List<String> names) {
+    return names.stream().map(CallerNames::of).collect(toUnmodifiableSet());
   }
 }

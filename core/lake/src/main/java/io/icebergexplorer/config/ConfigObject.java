@@ -33,7 +33,8 @@ import java.util.stream.Stream;
 
 /** One JSON object of the config. It collects problems, so that one error can list them all. */
 final class ConfigObject {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*)}");
+  /** {@code ${NAME}}, or {@code ${NAME:-default}} as in a shell. */
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*?)(?::-([^}]*))?}");
 
   private final JsonNode json;
   private final String path;
@@ -75,15 +76,23 @@ final class ConfigObject {
 
   boolean has(String key) {
     JsonNode value = get(key);
-    // A variable that is not set counts as a value, so that reading it reports that.
+    // A variable without a default is a value even if blank, as released configs rely on.
     return value.isContainerNode()
         ? !value.isEmpty()
-        : !expand(value.asText(""), name -> environment.getOrDefault(name, name + "?")).isBlank();
+        : !expand(value.asText(""), name -> "${" + name + "}").isBlank();
   }
 
-  /** Whether a list is given but comes to nothing, as {@code []} or an empty variable does. */
-  boolean isEmptyList(String key) {
-    return (get(key).isArray() || has(key)) && texts(key).isEmpty();
+  /**
+   * A list whose absence means "all". One that is written but comes to nothing could as well mean
+   * "none", so it is a problem.
+   */
+  List<String> textsUnlessAll(String key) {
+    int before = problems.size();
+    List<String> texts = texts(key);
+    if (json.has(key) && texts.isEmpty() && problems.size() == before) {
+      problem(key, "is empty: give it an entry, or leave it out to mean all");
+    }
+    return texts;
   }
 
   boolean isObject(String key) {
@@ -296,11 +305,19 @@ final class ConfigObject {
     return json.path(key);
   }
 
-  private String expand(String written, UnaryOperator<String> variables) {
+  /** {@code required} gives the text for a variable that has no default. */
+  private String expand(String written, UnaryOperator<String> required) {
     return expandsVariables
         ? VARIABLE
             .matcher(written)
-            .replaceAll(variable -> Matcher.quoteReplacement(variables.apply(variable.group(1))))
+            .replaceAll(
+                variable ->
+                    Matcher.quoteReplacement(
+                        variable.group(2) == null
+                            ? required.apply(variable.group(1))
+                            : Optional.ofNullable(environment.get(variable.group(1)))
+                                .filter(value -> !value.isBlank())
+                                .orElse(variable.group(2))))
         : written;
   }
 

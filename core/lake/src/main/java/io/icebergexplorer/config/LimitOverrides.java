@@ -65,7 +65,7 @@ public record LimitOverrides(List<Entry> entries) {
           new Entry(
               entries.size(),
               audience,
-              Map.copyOf(Maps.filterKeys(reader.apply(item), item::has))));
+              Map.copyOf(Maps.filterKeys(reader.apply(item), key -> item.text(key).isPresent()))));
     }
     return new LimitOverrides(List.copyOf(entries));
   }

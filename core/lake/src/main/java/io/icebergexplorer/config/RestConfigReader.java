@@ -158,12 +158,10 @@ final class RestConfigReader {
 
   private Auth tokenExchange() {
     String why = "auth_type token_exchange needs it";
+    json.required(
+        "oauth2_server_uri", "give the token endpoint of the identity provider in http.oidc");
     Optional<URI> server = json.url("oauth2_server_uri");
-    if (!json.has("oauth2_server_uri")) {
-      json.problem(
-          "oauth2_server_uri",
-          "is missing: give the token endpoint of the identity provider in http.oidc");
-    } else if (server.filter(uri -> !Hosts.isPrivateChannel(uri)).isPresent()) {
+    if (server.filter(uri -> !Hosts.isPrivateChannel(uri)).isPresent()) {
       json.problem(
           "oauth2_server_uri", "must start with https://, since people's tokens are sent there");
     }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -231,12 +232,50 @@ class ConfigLoaderTest {
   }
 
   @Test
-  void aBlankVariableLeavesItsKeyUnset() {
-    environment.put("BLANK", " ");
-    assertThat(
-            rest("'catalog_uri': 'https://lake.test', 'auth_type': '${BLANK}', 'oauth2_client_id': '${BLANK}', 'token': 't'")
-                .auth())
-        .isEqualTo(new Auth.Bearer("t"));
+  void aVariableThatIsUnsetOrBlankGivesWayToItsDefault() {
+    environment.putAll(Map.of("BLANK", " ", "HOST", "lake.test"));
+    CatalogConfig.Rest catalog =
+        rest(
+            "'catalog_uri': 'https://${HOST:-other.test}', 'auth_type': '${BLANK:-}', 'oauth2_client_id': '${UNSET:-}', 'token': '${UNSET:-t}'");
+    assertThat(catalog.uri()).hasToString("https://lake.test");
+    assertThat(catalog.auth()).isEqualTo(new Auth.Bearer("t"));
+  }
+
+  /** The first release read these so. */
+  @Test
+  void aBlankVariableWithoutADefaultStillDecidesTheSignIn() {
+    environment.put("BLANK", "");
+    String uri = "'catalog_uri': 'https://lake.test', ";
+    assertThat(rest(uri + "'auth_type': '${BLANK}'").auth()).isEqualTo(new Auth.None());
+    assertThat(rest(uri + "'auth_type': '${BLANK}', 'token': 't'").auth())
+        .isEqualTo(new Auth.None());
+    assertThat(rest(uri + "'endpoint_type': '${BLANK}', 'aws_region': 'eu-west-1'").auth())
+        .isEqualTo(new Auth.SigV4("eu-west-1", "execute-api"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[]", "''", "null", "['']", "'${BLANK}'", "['${BLANK}']", "'${UNSET:-}'"})
+  void aListThatComesToNothingNeverMeansAll(String nothing) {
+    environment.put("BLANK", "");
+    String members =
+        ", 'access': {'allow': %1$s, 'rules': [{'callers': %1$s, 'allow': '*'}, {'groups': %1$s, 'allow': '*'}]}, 'limits': {'overrides': [{'groups': %1$s, 'except_callers': 'bo', 'max_rows': 1}]}";
+    assertThatThrownBy(() -> parse(OPEN + members.formatted(nothing)))
+        .hasMessageContainingAll(
+            "access.allow is empty",
+            "access.rules[0].callers is empty",
+            "access.rules[1].groups is empty",
+            "limits.overrides[0].groups is empty");
+  }
+
+  @Test
+  void aBlankVariableInAnOverrideLeavesTheGeneralLimit() {
+    environment.put("BLANK", "");
+    Limits limits =
+        parse(
+                OPEN
+                    + ", 'limits': {'bytes_per_day': 5, 'overrides': [{'callers': 'ana', 'bytes_per_day': '${BLANK}'}]}")
+            .limits();
+    assertThat(limits.forCaller("ana", Set.of()).bytesPerDay()).isEqualTo(5);
   }
 
   @Test
