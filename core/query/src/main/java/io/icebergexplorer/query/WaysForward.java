@@ -103,6 +103,11 @@ public final class WaysForward {
                 .append(other.price().inWords())
                 .append(", ")
                 .append(other.verdict().inWords())
+                .append(
+                    other
+                        .worstCase()
+                        .map(most -> "; if it must search on, up to " + most.inWords())
+                        .orElse(""))
                 .append(".\n  ")
                 .append(other.sql()));
     return text.toString();

@@ -27,7 +27,10 @@ final class OriginColumn {
     Scan scan = read.scan();
     wanted =
         scan.scope() instanceof ReadScope.Positions || scan.scope() instanceof ReadScope.Sample;
-    step = scan.scope() instanceof ReadScope.Sample sample ? sample.stripRows() : Optional.of(1L);
+    step =
+        scan.scope() instanceof ReadScope.Sample sample
+            ? sample.strips().stripRows()
+            : Optional.of(1L);
     if (wanted) {
       scan.files().forEach(file -> indexes.put(file, indexes.size()));
       read.parts()
@@ -35,7 +38,7 @@ final class OriginColumn {
               part ->
                   groupStarts
                       .computeIfAbsent(part.file(), file -> new TreeSet<>())
-                      .add(part.firstRow()));
+                      .add(part.positions().lowerEndpoint()));
     }
   }
 

@@ -103,6 +103,7 @@ final class ScanView {
     LoadedTable table = source.table();
     PositionDeletes positions = new PositionDeletes(read, faults);
     EqualityDeletes keys = new EqualityDeletes(read, faults);
+    StripFilter strips = new StripFilter(read);
     positions.load(session, files, cancellation);
     keys.load(session, files, cancellation);
     FileColumns columns = FileColumns.of(scan, Set.of(), Set.of());
@@ -168,7 +169,8 @@ final class ScanView {
                   + " FROM "
                   + batch.from()
                   + positions.join(batch)
-                  + keys.joins(batch, projection);
+                  + keys.joins(batch, projection)
+                  + strips.where(batch);
             })
         .toList();
   }

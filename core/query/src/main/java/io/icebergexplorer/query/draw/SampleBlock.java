@@ -42,7 +42,7 @@ public record SampleBlock(
 
   /** About how many of its rows are read if it is drawn. */
   public double rowsRead() {
-    return zone.map(part -> Math.min(rows, (double) part.stripRows())).orElse(rows);
+    return zone.map(part -> rows / Math.max(1, (long) (rows / part.stripRows()))).orElse(rows);
   }
 
   /** The blocks that a file's manifest entry tells of. */

@@ -27,7 +27,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Prices cheaper relatives of an expensive query, from manifests, the cache and one footer at most.
+ * Prices cheaper relatives of an expensive query.
+ *
+ * @param pricer quotes from manifests and the cache alone
+ * @param inFull prices as for a query of its own, with its stages and the footers and indexes that
+ *     it needs
  */
 record Alternatives(
     DuckDb duckDb,
@@ -35,6 +39,7 @@ record Alternatives(
     Config config,
     QueryContext context,
     Function<QueryPlan, Quote> pricer,
+    Function<QueryPlan, PricedQuery> inFull,
     SamplePlanner samples) {
   private static final Logger LOG = LoggerFactory.getLogger(Alternatives.class);
   private static final long SEED_OF_OFFERS = 0;
@@ -112,6 +117,7 @@ record Alternatives(
             + ".",
         context.account().judge(most, Optional.empty()).verdict(),
         Price.of(most, Optional.of(likely), config.rates()),
+        Optional.empty(),
         Optional.of(true),
         maxBytes);
   }
@@ -133,24 +139,36 @@ record Alternatives(
 
   private Optional<Alternative> price(Rewrites.Rewrite rewrite, Quote original) {
     try {
-      Quote quote =
-          pricer.apply(
-              planner.plan(
-                  new QuerySpec(rewrite.sql(), original.plan().spec().clock(), List.of()),
-                  context.lakehouse(),
-                  context.call()));
+      QueryPlan plan =
+          planner.plan(
+              new QuerySpec(rewrite.sql(), original.plan().spec().clock(), List.of()),
+              context.lakehouse(),
+              context.call());
+      if (rewrite.readsFewPages()) {
+        PricedQuery query = inFull.apply(plan);
+        return Optional.of(offer(rewrite, query.price(), query.worstCase()));
+      }
+      Quote quote = pricer.apply(plan);
       return Optional.of(
-          new Alternative(
-              rewrite.sql(),
-              rewrite.differs(),
-              context.account().judge(quote.ceiling(), Optional.empty()).verdict(),
+          offer(
+              rewrite,
               Price.of(quote.ceiling(), quote.estimate(), config.rates()),
-              Optional.empty(),
               Optional.empty()));
     } catch (ExplorerException e) {
       context.call().cancellation().check();
       LOG.debug("Not offering {}", rewrite.sql(), e);
       return Optional.empty();
     }
+  }
+
+  private Alternative offer(Rewrites.Rewrite rewrite, Price price, Optional<Cost> worstCase) {
+    return new Alternative(
+        rewrite.sql(),
+        rewrite.differs(),
+        context.account().judge(price.cost(), worstCase).verdict(),
+        price,
+        worstCase,
+        Optional.empty(),
+        Optional.empty());
   }
 }

@@ -118,6 +118,20 @@ public final class EmbeddedEngine implements Engine {
             runsAtOnce);
   }
 
+  /**
+   * An offer has a quoter of its own, since the query that was stopped may have been promised a
+   * price.
+   */
+  private PricedQuery offered(QueryPlan plan, QueryContext context) {
+    Quoter quoter = new Quoter(cache, ends, context);
+    return exact(
+        plan,
+        quoter,
+        new GatedFetcher(
+            cache, ends, quoter, config.limits(), context, GatedFetcher.Occasion.NEW_PLAN),
+        context);
+  }
+
   private SamplePlanner samples(Quoter quoter, GatedFetcher gatedFetcher, QueryContext context) {
     return new SamplePlanner(
         duckDb,
@@ -228,6 +242,7 @@ public final class EmbeddedEngine implements Engine {
             config,
             context,
             quoter::quote,
+            plan -> offered(plan, context),
             samples(quoter, gatedFetcher, context));
     PricedQuery query =
         new EmbeddedQuery(

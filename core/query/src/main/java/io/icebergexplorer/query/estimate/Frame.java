@@ -4,6 +4,7 @@ import com.google.common.primitives.Doubles;
 import io.icebergexplorer.query.draw.Draw;
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.draw.TableOrder;
+import io.icebergexplorer.query.draw.Zone;
 import io.icebergexplorer.query.parquet.FileNode;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.query.plan.Scan;
@@ -46,9 +47,6 @@ record Frame(List<Candidate> candidates, GroupKeys keys, double listedShare) {
 
   private static final int USUAL_ZONES = 2000;
 
-  /** A row group is not worth cutting into fewer. */
-  static final int LEAST_STRIPS = 4;
-
   /**
    * A block, and what metadata says of it.
    *
@@ -74,8 +72,8 @@ record Frame(List<Candidate> candidates, GroupKeys keys, double listedShare) {
 
     /** It stays whole unless it has so many strips. */
     private Stream<Candidate> inZones(long stripRows, long stripsPerZone) {
-      long strips = (long) Math.ceil(block.rows() / stripRows);
-      if (!divisible || strips < LEAST_STRIPS) {
+      long strips = (long) block.rows() / stripRows;
+      if (!divisible || strips < Zone.LEAST_STRIPS) {
         return Stream.of(this);
       }
       // Two zones are the fewest that show a variance.

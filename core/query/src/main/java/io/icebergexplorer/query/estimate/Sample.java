@@ -3,6 +3,7 @@ package io.icebergexplorer.query.estimate;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.primitives.Ints;
 import io.icebergexplorer.query.draw.Draw;
+import io.icebergexplorer.query.draw.DrawnStrips;
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.draw.Strip;
 import io.icebergexplorer.query.draw.Zone;
@@ -75,7 +76,7 @@ record Sample(List<Stratum> strata, boolean labelled) {
             pick ->
                 pick.strip()
                     .ifPresent(strip -> strips.put(pick.block().file().file().location(), strip)));
-    return new ReadScope.Sample(strips.build());
+    return new ReadScope.Sample(new DrawnStrips(strips.build()));
   }
 
   /** Changes if another block is drawn, or with another chance. */

@@ -1,8 +1,8 @@
 package io.icebergexplorer.query.estimate;
 
-import com.google.common.primitives.Ints;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.draw.SampleBlock;
+import io.icebergexplorer.query.draw.Zone;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.query.plan.Scan;
 import io.icebergexplorer.query.price.FileColumns;
@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 
 /** Sizes a sample of strips, for a table whose row groups are so large that too few of them fit. */
 final class Strips {
@@ -41,13 +39,13 @@ final class Strips {
    */
   static Optional<Strips> of(
       Scan scan, Frame rowGroups, Function<PlannedFile, Optional<Footer>> footers) {
-    long pageRows = pageRows(scan.source().table().metadata());
+    long pageRows = Zone.pageRows(scan.source().table().metadata());
     List<Frame.Candidate> large =
         rowGroups.candidates().stream()
             .filter(
                 candidate ->
                     candidate.divisible()
-                        && candidate.block().rows() >= Frame.LEAST_STRIPS * pageRows)
+                        && candidate.block().rows() >= Zone.LEAST_STRIPS * pageRows)
             .toList();
     if (Frame.rows(large) <= Frame.rows(rowGroups.candidates()) / 2) {
       return Optional.empty();
@@ -75,7 +73,7 @@ final class Strips {
     int count = pages.mostBlocks(MOST_STRIPS, blocks -> cost(pages, blocks).within(room));
     double times = (room.bytes() - overhead(count).bytes()) / Math.max(1, pages.bytesOf(count));
     long stripRows =
-        pageRows * (long) Math.max(1, Math.min(times, rowsOfGroup / Frame.LEAST_STRIPS / pageRows));
+        pageRows * (long) Math.max(1, Math.min(times, rowsOfGroup / Zone.LEAST_STRIPS / pageRows));
     Frame strips = rowGroups.inZones(stripRows);
     int fitting = strips.mostBlocks(count, blocks -> cost(strips, blocks).within(room));
     return new Size(stripRows, fitting, cost(strips, fitting));
@@ -96,13 +94,5 @@ final class Strips {
 
   private Cost overhead(int count) {
     return costs.of(Math.min(count, rowGroups.candidates().size()), count);
-  }
-
-  /** Strips of this length mostly start where pages do. Any other length only wastes some bytes. */
-  private static long pageRows(TableMetadata metadata) {
-    return Optional.ofNullable(
-            Ints.tryParse(metadata.property(TableProperties.PARQUET_PAGE_ROW_LIMIT, "")))
-        .filter(rows -> rows > 1)
-        .orElse(TableProperties.PARQUET_PAGE_ROW_LIMIT_DEFAULT);
   }
 }

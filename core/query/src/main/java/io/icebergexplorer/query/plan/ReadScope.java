@@ -1,14 +1,11 @@
 package io.icebergexplorer.query.plan;
 
 import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import io.icebergexplorer.query.draw.Strip;
+import io.icebergexplorer.query.draw.DrawnStrips;
 import io.icebergexplorer.scan.PlannedFile;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** How much of a scan is read. Anything but all of it is a stage or a sample. */
 public sealed interface ReadScope {
@@ -51,12 +48,11 @@ public sealed interface ReadScope {
   /** No rows, only the bloom filters that could rule row groups out. */
   record BloomFilters() implements ReadScope {}
 
-  /**
-   * The sample of an estimate, whose rows say in one more column which block they come from.
-   *
-   * @param strips by the location of their file. Of a row group that has some, no more is needed
-   */
-  record Sample(ListMultimap<String, Strip> strips) implements ReadScope {
+  /** Of the row groups that have strips, just the rows of those. */
+  record OnlyStrips(DrawnStrips strips) implements ReadScope {}
+
+  /** The sample of an estimate, whose rows say in one more column which block they come from. */
+  record Sample(DrawnStrips strips) implements ReadScope {
     public static final int POSITION_BITS = 40;
 
     /**
@@ -68,17 +64,6 @@ public sealed interface ReadScope {
     /** Numbers a row by the index of its file in the scan and its position in that file. */
     public static long origin(int file, long position) {
       return ((long) file << POSITION_BITS) + position;
-    }
-
-    /** The length of its strips, which is the same for all. */
-    public Optional<Long> stripRows() {
-      return strips.values().stream().findFirst().map(strip -> strip.zone().stripRows());
-    }
-
-    public List<Strip> stripsOf(PlannedFile file, int rowGroup) {
-      return strips.get(file.file().location()).stream()
-          .filter(strip -> strip.rowGroup() == rowGroup)
-          .toList();
     }
   }
 }

@@ -4,14 +4,19 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.check.SqlFunctions;
 import io.icebergexplorer.query.check.SqlParser;
 import io.icebergexplorer.query.check.Syntax;
 import io.icebergexplorer.query.draw.Draw;
+import io.icebergexplorer.query.draw.DrawnStrips;
 import io.icebergexplorer.query.draw.SampleBlock;
+import io.icebergexplorer.query.draw.Strip;
 import io.icebergexplorer.query.draw.TableOrder;
+import io.icebergexplorer.query.draw.Zone;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -22,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -127,7 +133,39 @@ final class SampleClauses {
       count *= 2;
       drawn = spread(blocks, count, seed);
     }
-    return scan.sampled(SampleBlock.filesOf(drawn), scan.scope());
+    DrawnStrips strips =
+        clause.inPercent()
+            ? DrawnStrips.NONE
+            : strips(drawn, Zone.pageRows(scan.source().table().metadata()), clause.size(), seed);
+    return scan.sampled(
+        SampleBlock.filesOf(drawn),
+        strips.isEmpty() ? scan.scope() : new ReadScope.OnlyStrips(strips));
+  }
+
+  /**
+   * One page's worth of each large block, or a few if the blocks are few. None unless they surely
+   * hold the rows.
+   */
+  private static DrawnStrips strips(
+      List<SampleBlock> drawn, long pageRows, double rows, long seed) {
+    RandomGenerator random = new SplittableRandom(~seed);
+    ImmutableListMultimap.Builder<String, Strip> strips = ImmutableListMultimap.builder();
+    long sureRows = 0;
+    for (SampleBlock block : drawn) {
+      long pages = (long) block.rows() / pageRows;
+      if (pages < Zone.LEAST_STRIPS || block.file().file().splitOffsets() == null) {
+        sureRows += block.file().leastLive((long) block.rows());
+        continue;
+      }
+      int zones = (int) Longs.constrainToRange(SPREAD_BLOCKS / drawn.size(), 1, pages / 2);
+      for (int zone = 0; zone < zones; zone++) {
+        strips.put(
+            block.file().file().location(),
+            new Strip(block.slice(), new Zone(zone, zones, pageRows), random.nextDouble()));
+      }
+      sureRows += block.file().leastLive(zones * pageRows);
+    }
+    return sureRows >= rows ? new DrawnStrips(strips.build()) : DrawnStrips.NONE;
   }
 
   private static List<SampleBlock> spread(List<SampleBlock> blocks, double count, long seed) {

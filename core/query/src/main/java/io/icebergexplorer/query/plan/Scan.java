@@ -3,6 +3,7 @@ package io.icebergexplorer.query.plan;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import io.icebergexplorer.query.draw.DrawnStrips;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.Pruning;
 import io.icebergexplorer.scan.filter.Facts;
@@ -42,6 +43,13 @@ public record Scan(
   public Scan only(List<PlannedFile> some, ReadScope part) {
     return new Scan(
         source, columns, fields, settled, filter, limit, list, some, pruning, summary, part);
+  }
+
+  /** None unless it is a sample of large row groups. */
+  public DrawnStrips strips() {
+    return scope instanceof ReadScope.Sample sample
+        ? sample.strips()
+        : scope instanceof ReadScope.OnlyStrips only ? only.strips() : DrawnStrips.NONE;
   }
 
   /** The columns that are fetched from one of its files. */

@@ -121,10 +121,7 @@ final class PageChooser {
     }
     sawIndexes = true;
     indexes.allowFor(candidate.need(), ranges, group.chunks);
-    List<Strip> strips =
-        scan.scope() instanceof ReadScope.Sample sample
-            ? sample.stripsOf(candidate.part().file(), number)
-            : List.of();
+    List<Strip> strips = scan.strips().of(candidate.part().file(), number);
     if (!strips.isEmpty()) {
       group.candidate.need().readInStrips();
       // The last range says where the pages lie, and a sample has no use for their bounds.
@@ -188,7 +185,7 @@ final class PageChooser {
     Candidate candidate = group.candidate;
     PlannedFile file = candidate.part().file();
     if (scan.scope() instanceof ReadScope.Rows rows) {
-      long first = candidate.part().firstRow();
+      long first = candidate.part().positions().lowerEndpoint();
       return rows.of(file, first, group.rows()).asRanges().stream()
           .map(
               range ->
@@ -223,14 +220,14 @@ final class PageChooser {
   private Candidate narrowed(Group group) {
     Candidate candidate = group.candidate;
     List<RowRun> runs = group.index.map(index -> runs(group, index)).orElseGet(() -> start(group));
-    if (runs.isEmpty() || !(scan.scope() instanceof ReadScope.Sample || savesEnough(group, runs))) {
+    if (runs.isEmpty() || (scan.strips().isEmpty() && !savesEnough(group, runs))) {
       return candidate;
     }
     ScanRead.Part part =
         new ScanRead.Part(
             candidate.part().file(),
             candidate.part().rowGroup(),
-            candidate.part().firstRow(),
+            candidate.part().positions(),
             runs.stream().mapToLong(RowRun::rows).sum(),
             runs);
     return new Candidate(part, candidate.need(), candidate.facts(), 0, candidate.unreadFilters());
@@ -245,7 +242,7 @@ final class PageChooser {
     }
     rows.complement().subRangeSet(rows.span()).asRanges().stream()
         .sorted(Comparator.comparingLong(gap -> gap.lowerEndpoint() - gap.upperEndpoint()))
-        .skip(scan.scope() instanceof ReadScope.Sample ? Integer.MAX_VALUE : MOST_RUNS - 1)
+        .skip(scan.strips().isEmpty() ? MOST_RUNS - 1 : Integer.MAX_VALUE)
         .toList()
         .forEach(rows::add);
     return rows.asRanges().stream()

@@ -1,6 +1,7 @@
 package io.icebergexplorer.query.price;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import io.icebergexplorer.cache.DiskCache;
 import io.icebergexplorer.call.Cancellation;
 import io.icebergexplorer.call.Parallel;
@@ -33,6 +34,9 @@ public final class Pricer {
 
   /** With more files, the round trip for their footers is a small part of the wait. */
   private static final int MOST_FORESEEN_FILES = 32;
+
+  private static final Range<Long> ANY_POSITION =
+      Range.closedOpen(0L, 1L << ReadScope.Sample.POSITION_BITS);
 
   private final DiskCache cache;
   private final Function<RemoteFile, Optional<FileEnds.End>> ends;
@@ -148,7 +152,7 @@ public final class Pricer {
           Math.round(Math.max(0, file.file().recordCount()) * file.slices().shareOf(file.file()));
       return List.of(
           new Candidate(
-              new ScanRead.Part(file, OptionalInt.empty(), 0, rows),
+              new ScanRead.Part(file, OptionalInt.empty(), ANY_POSITION, rows),
               need,
               () -> file.facts(scan.source().schema()),
               file.sureRows(),
@@ -180,7 +184,11 @@ public final class Pricer {
           && scan.filter().mayMatch(facts.and(bloomFilters))) {
         groups.add(
             new Candidate(
-                new ScanRead.Part(file, OptionalInt.of(group), footer.firstRow(group), rows),
+                new ScanRead.Part(
+                    file,
+                    OptionalInt.of(group),
+                    Range.closedOpen(footer.firstRow(group), footer.firstRow(group) + rows),
+                    rows),
                 need,
                 () -> facts,
                 scan.sureRows(file, facts, rows),

@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.price;
 
+import com.google.common.collect.Range;
 import io.icebergexplorer.query.parquet.RowRun;
 import io.icebergexplorer.query.plan.Scan;
 import io.icebergexplorer.scan.PlannedFile;
@@ -29,13 +30,13 @@ public record ScanRead(
   /**
    * One row group, or with none the whole file.
    *
-   * @param firstRow the position in the file at which the group starts
+   * @param positions those of all the group's rows in the file
    * @param runs the only rows of the group that are read; empty if it is read whole
    */
   public record Part(
-      PlannedFile file, OptionalInt rowGroup, long firstRow, long rows, List<RowRun> runs) {
-    Part(PlannedFile file, OptionalInt rowGroup, long firstRow, long rows) {
-      this(file, rowGroup, firstRow, rows, List.of());
+      PlannedFile file, OptionalInt rowGroup, Range<Long> positions, long rows, List<RowRun> runs) {
+    Part(PlannedFile file, OptionalInt rowGroup, Range<Long> positions, long rows) {
+      this(file, rowGroup, positions, rows, List.of());
     }
   }
 

@@ -1,5 +1,6 @@
 package io.icebergexplorer.query.report;
 
+import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.error.Masking;
 import io.icebergexplorer.query.price.Price;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import java.util.Optional;
  * A cheaper query.
  *
  * @param differs how its meaning differs from the one that was asked
+ * @param worstCase present if the price is that of a first stage
  * @param approximate true if the SQL is to be run with that argument
  * @param maxBytes what it is to be run with, to keep to its price
  */
@@ -16,6 +18,7 @@ public record Alternative(
     String differs,
     Verdict verdict,
     Price price,
+    Optional<Cost> worstCase,
     Optional<Boolean> approximate,
     Optional<Long> maxBytes) {
   /**

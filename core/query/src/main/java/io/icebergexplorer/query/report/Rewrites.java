@@ -32,8 +32,17 @@ import org.apache.iceberg.types.Types.NestedField;
 public final class Rewrites {
   private static final int FEW_BLOCKS = 3;
 
-  /** SQL, and how its meaning differs. */
-  public record Rewrite(String sql, String differs) {}
+  /**
+   * SQL, and how its meaning differs.
+   *
+   * @param readsFewPages whether it is cheap only by stages and page indexes, which its price must
+   *     then allow for
+   */
+  public record Rewrite(String sql, String differs, boolean readsFewPages) {
+    Rewrite(String sql, String differs) {
+      this(sql, differs, false);
+    }
+  }
 
   private final QueryPlan plan;
   private final ScanRead largest;
@@ -87,7 +96,9 @@ public final class Rewrites {
     }
     return List.of(
         new Rewrite(
-            text.followedBy("LIMIT " + rows), "Gives only " + Words.count(rows, "row") + "."));
+            text.followedBy("LIMIT " + rows),
+            "Gives only " + Words.count(rows, "row") + ".",
+            true));
   }
 
   /** A truly random sample of rows reads them all. One from a few blocks does not. */
@@ -108,7 +119,7 @@ public final class Rewrites {
                 + " ROWS (system"
                 + (seed < 0 ? "" : ", " + seed)
                 + ")")
-        .ifPresent(sql -> steps.add(new Rewrite(sql, differs)));
+        .ifPresent(sql -> steps.add(new Rewrite(sql, differs, true)));
     if (query.hasNonNull("sample")
         && Syntax.type(query.path("from_table")).equals("BASE_TABLE")
         && largest.rowGroupsTotal() > FEW_BLOCKS) {

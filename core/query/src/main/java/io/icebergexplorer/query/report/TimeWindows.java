@@ -126,7 +126,11 @@ final class TimeWindows {
             new Rewrites.Rewrite(
                 filtered("%s >= '" + first + "'" + end, references),
                 "Covers only the last %s of that data in %s%s, from %s."
-                    .formatted(Words.count(days, "day"), source.name(), admits, first)));
+                    .formatted(
+                        days == 1 ? "day" : Words.count(days, "day"),
+                        source.name(),
+                        admits,
+                        first)));
       }
     }
     return steps;

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Estimates from a table whose row groups are each above the limit. */
-class EstimatesFromStripsTest {
+/** Estimates, samples and offers on a table whose row groups are each above the limit. */
+class LargeRowGroupsTest {
   private static final int FILES = 3;
   private static final int ROWS = 70_030;
   private static final long LIMIT = 900_000;
@@ -113,6 +113,38 @@ class EstimatesFromStripsTest {
     assertThat(LAKE.dataBytes()).isPositive().isLessThanOrEqualTo(plan.price().bytes());
     assertThat(plan.price().bytes()).isLessThanOrEqualTo(LIMIT);
     assertThat(USER.runPlan(plan).outcome().table()).isEqualTo(first.outcome().table());
+  }
+
+  @Test
+  void aSampleOfRowsIsOfferedAFewStripsWhichItsSeedRepeatsWithoutIndexes() {
+    Alternative offer =
+        USER.explain(sql("SELECT * FROM {t} USING SAMPLE reservoir(30 ROWS) REPEATABLE (4)"))
+            .alternatives()
+            .get(0);
+    assertThat(offer.sql()).contains("30 ROWS (system, 4)");
+    assertThat(offer.price().bytes()).isLessThan(DATA.get(0).fileSizeInBytes());
+
+    Answer answer = USER.run(offer.sql());
+
+    assertThat(answer.read().within(offer.price().cost())).isTrue();
+    assertThat(answer.outcome().table().rows())
+        .hasSize(30)
+        .extracting(row -> row.get(1).asText().substring(0, 7))
+        .contains("2025-01", "2025-02", "2025-03");
+    try (TestUser strict = SalesLake.user("\"ask_above_bytes\": 0")) {
+      assertThat(strict.run(offer.sql()).outcome().table()).isEqualTo(answer.outcome().table());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " WHERE note LIKE '%a%'"})
+  void aLimitIsOfferedAtThePriceOfItsFirstPages(String filter) {
+    Alternative offer = USER.explain(sql("SELECT * FROM {t}" + filter)).alternatives().get(0);
+
+    assertThat(offer.sql()).endsWith("LIMIT 100");
+    assertThat(offer.verdict()).isEqualTo(Verdict.ALLOWED);
+    assertThat(USER.run(offer.sql()).read().within(offer.price().cost())).isTrue();
+    assertThat(USER.questions).isEmpty();
   }
 
   @Test
