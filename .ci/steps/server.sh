@@ -9,4 +9,7 @@ cd "$(dirname "$0")/../.."
 need_node22
 (cd e2e/mcp && npm ci --ignore-scripts --no-audit --no-fund && npm run check && npm test)
 
+# The benchmark's one script of JavaScript has no package of its own.
+(cd e2e && mcp/node_modules/.bin/biome ci --error-on-warnings --indent-style=space --line-width=100 bench_clickhouse.cjs)
+
 e2e/run.sh CommonQuestionsIT
