@@ -113,7 +113,12 @@ public final class CatalogCheck {
                       new StepResult.Passed(
                           Step.TABLE,
                           found.name() + ", format version " + found.metadata().formatVersion()))
-              .orElse(new StepResult.Skipped(Step.TABLE, "found none; name one with --table")));
+              .orElse(
+                  new StepResult.Skipped(
+                      Step.TABLE,
+                      lakehouse.hidesTables()
+                          ? "found none that access allows to the caller local; allow it one, so that storage is tried"
+                          : "found none; name one with --table")));
       return table;
     } catch (ExplorerException e) {
       outcomes.add(new StepResult.Failed(Step.TABLE, e));

@@ -68,6 +68,15 @@ final class CheckCommand extends Subcommand {
       }
       for (CatalogConfig catalog : catalogs(config)) {
         shell.out().println("\nCatalog " + Words.visible(catalog.alias()));
+        if (catalog.isReachedAsCaller() && config.server().http().oidc().isEmpty()) {
+          print(
+              shell,
+              "FAIL",
+              "sign-in",
+              "auth_type token_exchange serves only people who have signed in, and nobody can. Add http.oidc.");
+          passed = false;
+          continue;
+        }
         for (CatalogCheck.StepResult outcome :
             connection.visit(
                 shell,

@@ -158,6 +158,15 @@ class AccessRulesTest {
   }
 
   @Test
+  void checkSaysWhenTheRulesLeaveItNoTableToTry() {
+    Path config =
+        marked.lake.config(
+            "\"access\": {\"rules\": [{\"callers\": \"owner\", \"allow\": \"t.*\"}]}");
+    assertThat(CommandRun.of(Main::run, "check", "--config", config).out())
+        .contains("skip  table    found none that access allows to the caller local");
+  }
+
+  @Test
   void aPatternThatCouldNeverMatchIsAConfigError() {
     assertThat(
             CommandRun.of(
