@@ -142,6 +142,9 @@ final class LeakProbes {
     add("chart_query", "sql", "SELECT #2, count(*) AS n FROM t.customers GROUP BY ALL");
     add("chart_query", "sql", "SELECT name, id FROM t.vipsalaries");
     add("run_query", "sql", "SELECT max(#2), count(*) FROM t.ranked", "approximate", true);
+    add("run_query", "sql", "FROM t.customers", "max_rows", 1);
+    add("explain_query", "sql", "SELECT name, sum(id) FROM t.regional GROUP BY 1", "max_bytes", 1);
+    add("run_query", "sql", "SELECT name, sum(id) FROM t.regional GROUP BY 1", "approximate", true);
     add("all_customers");
     add("show_usage");
   }

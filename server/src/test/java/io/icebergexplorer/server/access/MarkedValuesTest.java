@@ -16,6 +16,7 @@ import io.icebergexplorer.testkit.http.StubServer;
 import io.icebergexplorer.testkit.mcp.CommandRun;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
 import io.icebergexplorer.testkit.mcp.Person;
+import io.icebergexplorer.testkit.mcp.RunningServer;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -159,30 +160,61 @@ class MarkedValuesTest {
         .contains("resources/list", "resources/read", "completion/complete", "state");
   }
 
+  /** Plans, manifests, footers and chunks are cached for all callers alike. */
+  @Test
+  @Tag("slow")
+  void norDoesWhatAnotherCallerHasLeftInTheCaches() {
+    Path config =
+        config(
+            MarkedLake.ACCESS.replaceFirst(
+                    "\\{(?s)(.*)}", "{\"rules\": [{\"callers\": \"guest\", $1}]}")
+                + ", \"http\": {\"tokens\": {\"boss\": \"boss-0123456789abcdef\", \"guest\": \"guest-0123456789abcdef\"}}");
+    try (RunningServer server = RunningServer.start(Main::run, "--config", config)) {
+      for (String caller : List.of("boss", "guest")) {
+        seen.clear();
+        try (McpTestClient client =
+            server.connect(RunningServer.Transport.STREAMABLE, caller + "-0123456789abcdef")) {
+          ask(client);
+        }
+        assertThat(seen.stream().flatMap(Seen::marks).findAny().isPresent())
+            .as("%s sees %s", caller, seen.stream().flatMap(Seen::marks).limit(5).toList())
+            .isEqualTo(caller.equals("boss"));
+      }
+    }
+  }
+
   private static Set<String> tools() {
     return probes.stream().map(Probe::tool).collect(toSet());
   }
 
   private void tryEverything(String access) throws IOException {
-    Path config =
-        marked.lake.config(
-            access,
-            """
+    Path config = config(access);
+    try (McpTestClient client = McpTestClient.serve(Main::run, config)) {
+      ask(client);
+    }
+    files(config.resolveSibling("state"));
+  }
+
+  private static Path config(String access) {
+    return marked.lake.config(
+        access,
+        """
         "semantic_models": ["../model.yaml"],
         "confirmation": "client_prompt", "plugin_dir": "../plugins", "advice": {"workload_folders": ".."},
         "catalogs": [{"catalog_alias": "polaris", "catalog_uri": "%s/api/catalog", "auth_type": "none", "warehouse": "lake"}],
         "engines": {"trino": {"url": "jdbc:trino://%s", "user": "me", "catalogs": {"iceberg": "iceberg_catalog"}}}"""
-                .formatted(polaris.uri(), trino.uri().getAuthority()));
-    try (McpTestClient client = McpTestClient.serve(Main::run, config).answering(Person.APPROVES)) {
-      assertThat(client.sdk().listTools().tools())
-          .extracting(McpSchema.Tool::name)
-          .as("each tool needs calls in LeakProbes that try to draw a mark out of it")
-          .containsExactlyInAnyOrderElementsOf(tools());
-      probes.forEach(probe -> call(probe, client));
-      resources(client);
-      prompts(client.sdk());
-    }
-    files(config.resolveSibling("state"));
+            .formatted(polaris.uri(), trino.uri().getAuthority()));
+  }
+
+  private void ask(McpTestClient client) {
+    client.answering(Person.APPROVES);
+    assertThat(client.sdk().listTools().tools())
+        .extracting(McpSchema.Tool::name)
+        .as("each tool needs calls in LeakProbes that try to draw a mark out of it")
+        .containsExactlyInAnyOrderElementsOf(tools());
+    probes.forEach(probe -> call(probe, client));
+    resources(client);
+    prompts(client.sdk());
   }
 
   private void call(Probe probe, McpTestClient client) {
@@ -202,6 +234,14 @@ class MarkedValuesTest {
     }
     CallToolResult result = client.result(probe.tool(), arguments.toArray());
     note(probe.tool(), probe.arguments(), () -> result);
+    if (probe.tool().equals("run_query") && structured(result).has("next_cursor")) {
+      note(
+          probe.tool(),
+          probe.arguments(),
+          () ->
+              client.result(
+                  probe.tool(), "cursor", structured(result).get("next_cursor").asText()));
+    }
     if (structured(result).has("uri")) {
       read(structured(result).get("uri").asText(), probe.tool(), client);
     }
