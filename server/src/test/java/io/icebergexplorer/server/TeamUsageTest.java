@@ -72,6 +72,8 @@ class TeamUsageTest {
         cyRows = cy.call("run_query", "sql", "FROM range(5)").get("rows");
         cyUsage = cy.call("show_usage");
         bo.call("run_query", "sql", SCAN);
+        bo.call("column_bounds", "table", "u.readings");
+        bo.call("column_bounds", "table", "u.readings");
         anaWasAsked = ana.questions();
         boWasAsked = bo.questions();
       }
@@ -88,12 +90,28 @@ class TeamUsageTest {
   }
 
   @Test
+  void theCommandLineHasTheLimitsOfLocal(@TempDir Path home) {
+    Path own =
+        DemoCatalog.config(
+            URI.create("http://127.0.0.1"),
+            home,
+            "\"limits\": {\"overrides\": [{\"callers\": \"local\", \"max_rows\": 2}]}");
+    assertThat(
+            CommandRun.of(Main::run, "query", "--config", own, "--format", "csv", "FROM range(5)")
+                .out()
+                .lines())
+        .containsExactly("range", "0", "1");
+  }
+
+  @Test
   void showsEachCallerWithTheBytesThatStorageServed() {
     JsonNode rows = usage("--format", "json").json().get("rows");
 
     assertThat(fields(rows, "caller", "queries", "approved", "stopped", "tables"))
         .containsExactly(
-            "bo 1 1 0 [t.readings]", "ana 2 0 0 [t.readings,u.readings$files]", "cy 1 0 1 []");
+            "bo 1 1 0 [t.readings,u.readings]",
+            "ana 2 0 0 [t.readings,u.readings$files]",
+            "cy 1 0 1 []");
     assertThat(rows.at("/1/bytes").asLong()).isEqualTo(anaBytes);
   }
 
@@ -114,8 +132,19 @@ class TeamUsageTest {
                     .json()
                     .get("rows"),
                 "caller"))
-        .containsExactly("ana");
+        .containsExactlyInAnyOrder("ana", "bo");
     assertThat(usage("--table", "eadings", "--format", "json").json().get("rows")).isEmpty();
+  }
+
+  @Test
+  void namesTheTableThatAToolLookedIntoEvenFromTheCache() {
+    JsonNode rows =
+        usage("--by", "query", "--caller", "bo", "--table", "u.readings", "--format", "json")
+            .json()
+            .get("rows");
+    assertThat(fields(rows, "outcome", "tables"))
+        .containsExactly("metadata [u.readings]", "metadata [u.readings]");
+    assertThat(rows.at("/0/bytes").asLong()).isZero();
   }
 
   @Test

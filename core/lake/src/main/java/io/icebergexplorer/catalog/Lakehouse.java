@@ -1,6 +1,7 @@
 package io.icebergexplorer.catalog;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Parallel;
@@ -35,10 +36,13 @@ public final class Lakehouse implements AutoCloseable {
   private final CallerAccess access;
   private final Map<String, LakeCatalog> ownCatalogs;
   private final Map<TableName, Relation> loaded = new ConcurrentHashMap<>();
+  private final Set<TableName> inspected = ConcurrentHashMap.newKeySet();
+  private final SeenNames seen;
 
   Lakehouse(Catalogs catalogs, Call call, CallerAccess access) {
     this.access = access;
     this.ownCatalogs = catalogs.connectAs(call.caller());
+    this.seen = new SeenNames(ownCatalogs.keySet());
     this.catalogs = catalogs;
     this.call = call;
   }
@@ -105,6 +109,10 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   public List<NamespaceName> children(NamespaceName parent) {
+    return seen.children(parent, listChildren(parent));
+  }
+
+  private List<NamespaceName> listChildren(NamespaceName parent) {
     return ask(parent, catalog -> catalog.namespaces(parent.namespace())).orElse(List.of()).stream()
         .map(child -> parent.withLevels(List.of(child.levels())))
         .sorted(Comparator.comparing(NamespaceName::toString))
@@ -137,6 +145,10 @@ public final class Lakehouse implements AutoCloseable {
 
   /** The tables and views directly in a namespace, sorted. */
   public List<TableName> tables(NamespaceName namespace) {
+    return seen.tables(namespace, listTables(namespace));
+  }
+
+  private List<TableName> listTables(NamespaceName namespace) {
     if (namespace.levels().isEmpty()) {
       return List.of();
     }
@@ -173,6 +185,7 @@ public final class Lakehouse implements AutoCloseable {
     Relation relation = load(parse(name));
     if (relation instanceof LoadedTable table) {
       table.checkUnrestricted();
+      inspected.add(table.name());
       return table;
     }
     throw ErrorCode.INVALID_ARGUMENT.error(
@@ -184,13 +197,16 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   public Relation load(TableName name) {
-    return find(name).orElseThrow(() -> gone(name));
+    Relation relation = find(name).orElseThrow(() -> gone(name));
+    inspected.add(name);
+    return relation;
   }
 
   /** Loads a table for a list of many: with only so much history, and without keeping it. */
   public Relation glance(TableName name, History history) {
-    return Parallel.run(call.cancellation(), () -> fetch(name, history))
-        .orElseThrow(() -> gone(name));
+    return seen.outline(
+        Parallel.run(call.cancellation(), () -> fetch(name, history))
+            .orElseThrow(() -> gone(name)));
   }
 
   /** Finds the table or view {@code [alias.]level....name}. */
@@ -229,27 +245,34 @@ public final class Lakehouse implements AutoCloseable {
     return access.hidesTables();
   }
 
-  /** What this call has loaded so far. Keep it beside a result that outlives the call. */
+  /** The tables that this call has opened outside SQL, to show their files or history. */
+  public Set<TableName> inspected() {
+    return Set.copyOf(inspected);
+  }
+
+  /** What this call has loaded or listed so far. Keep it beside a result that outlives the call. */
   public SourceTables sourceTables() {
     return new SourceTables(
-        loaded.values().stream().map(SourceTables.Source::of).toList(), access.fingerprint());
+        loaded.values().stream().map(SourceTables.Source::of).toList(),
+        seen.outlines(),
+        seen.listings(),
+        access.fingerprint());
   }
 
   /** Throws unless the caller could make a kept result again, by their own load of each table. */
   public void checkStillVisible(SourceTables sources) {
-    List<Boolean> same =
-        Parallel.map(
-            call.cancellation(),
-            sources.tables(),
-            source ->
-                rootNamed(source.catalog())
-                    .flatMap(root -> find(root.withLevels(source.namespace()).table(source.name())))
-                    .map(SourceTables.Source::of)
-                    .equals(Optional.of(source)));
-    if (same.contains(false) || (isLimited() && !sources.access().equals(access.fingerprint()))) {
+    if (!isStillVisible(sources)) {
       throw ErrorCode.NOT_FOUND.error(
           "This is no longer available: a table that it was made from is gone, or your access has changed. Make it again.");
     }
+  }
+
+  /** Whether all that a kept result was made from is there for the caller now. */
+  public boolean isStillVisible(SourceTables sources) {
+    return (!isLimited() || sources.access().equals(access.fingerprint()))
+        && all(sources.tables(), source -> isSame(source, this::find))
+        && all(sources.listings(), this::isStillListed)
+        && all(sources.outlines(), source -> isSame(source, name -> fetch(name, History.CURRENT)));
   }
 
   /** The failure, without the file paths that could hold values of a hidden column. */
@@ -272,6 +295,30 @@ public final class Lakehouse implements AutoCloseable {
     return new Lakehouse(catalogs, call, CallerAccess.EVERYTHING);
   }
 
+  private <T> boolean all(List<T> items, Predicate<T> test) {
+    return !Parallel.map(call.cancellation(), items, test::test).contains(false);
+  }
+
+  private boolean isSame(
+      SourceTables.Source source, Function<TableName, Optional<Relation>> loader) {
+    return rootNamed(source.catalog())
+        .flatMap(root -> loader.apply(root.withLevels(source.namespace()).table(source.name())))
+        .map(SourceTables.Source::of)
+        .equals(Optional.of(source));
+  }
+
+  private boolean isStillListed(SourceTables.Listing listing) {
+    return rootNamed(listing.catalog())
+        .map(root -> root.withLevels(listing.namespace()))
+        .map(
+            parent ->
+                listing.ofNamespaces()
+                    ? listChildren(parent).stream().map(NamespaceName::levels)
+                    : listTables(parent).stream().map(TableName::path))
+        .filter(now -> now.collect(toSet()).containsAll(listing.paths()))
+        .isPresent();
+  }
+
   private LakeCatalog catalog(String alias) {
     LakeCatalog whole =
         Objects.requireNonNullElseGet(ownCatalogs.get(alias), () -> catalogs.shared(alias));
@@ -289,7 +336,9 @@ public final class Lakehouse implements AutoCloseable {
                 ignoringCase(guess)
                     .flatMap(
                         namespace ->
-                            only(tables(namespace), table -> table.name().equalsIgnoreCase(name)))
+                            only(
+                                listTables(namespace),
+                                table -> table.name().equalsIgnoreCase(name)))
                     .flatMap(this::find));
   }
 
@@ -354,7 +403,7 @@ public final class Lakehouse implements AutoCloseable {
   private Optional<NamespaceName> ignoringCase(NamespaceName guess) {
     Optional<NamespaceName> found = Optional.of(guess.withLevels(List.of()));
     for (String level : guess.levels()) {
-      List<NamespaceName> children = found.map(this::children).orElse(List.of());
+      List<NamespaceName> children = found.map(this::listChildren).orElse(List.of());
       found =
           only(children, child -> lastLevel(child).equals(level))
               .or(() -> only(children, child -> lastLevel(child).equalsIgnoreCase(level)));

@@ -8,6 +8,7 @@ import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.catalog.LoadedTable;
+import io.icebergexplorer.catalog.TableName;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.config.Rates;
@@ -109,7 +110,11 @@ public final class Queries {
           Judgement judgement = judge(open);
           Answer answer = execute(open, cap, true);
           String id = save(open);
-          service.analyzed().put(planKey(id), answer.outcome());
+          service
+              .analyzed()
+              .put(
+                  planKey(id),
+                  new QueryService.Analyzed(answer.outcome(), lakehouse.sourceTables()));
           return new Explanation(
               id,
               judgement,
@@ -186,19 +191,24 @@ public final class Queries {
   /** Runs a plan on the snapshots and at the instant that it was priced for. */
   public Answer runPlan(String planId, Optional<Long> maxBytes, RowCap cap) {
     Plans.Saved plan = service.plans().find(caller, planId);
-    Outcome kept = service.analyzed().getIfPresent(planKey(planId));
+    QueryService.Analyzed kept = service.analyzed().getIfPresent(planKey(planId));
     // Computing again is free here, but a remote engine would read again.
     boolean enough =
         kept != null
-            && (kept.table().isWhole()
+            && (kept.outcome().table().isWhole()
                 || (!plan.engine().equals(EmbeddedEngine.NAME)
-                    && cap.rows() <= service.config().limits().maxRows()));
-    // A kept result is priced again all the same, which is how revoked access is noticed.
+                    && cap.rows()
+                        <= service
+                            .config()
+                            .limits()
+                            .forCaller(caller, call.caller().groups())
+                            .maxRows()))
+            && lakehouse.isStillVisible(kept.sources());
     return repriced(
         plan,
         maxBytes,
         cap,
-        open -> enough ? answer(open, requireNonNull(kept)) : execute(open, cap, false));
+        open -> enough ? answer(open, requireNonNull(kept).outcome()) : execute(open, cap, false));
   }
 
   /**
@@ -368,8 +378,8 @@ public final class Queries {
   }
 
   /**
-   * Counts in the day's budget what the call has read outside its queries. Call it once, at the
-   * end.
+   * Records what the call has read outside its queries, for the day's budget and for the operator.
+   * Call it once, at the end.
    */
   public void settleMetadata() {
     Cost rest =
@@ -377,8 +387,9 @@ public final class Queries {
             .read()
             .plus(call.metadata().retried())
             .minus(requireNonNull(metadataOfQueries.get()));
-    if (rest.requests() > 0) {
-      ledger.addMetadataOfTool(EmbeddedEngine.NAME, rest.max(Cost.ZERO));
+    List<String> tables = lakehouse.inspected().stream().map(TableName::toString).toList();
+    if (rest.requests() > 0 || !tables.isEmpty()) {
+      ledger.addMetadataOfTool(EmbeddedEngine.NAME, rest.max(Cost.ZERO), tables);
     }
   }
 
@@ -503,7 +514,7 @@ public final class Queries {
   }
 
   private QueryService.PlanKey planKey(String id) {
-    return new QueryService.PlanKey(caller, id, lakehouse.sourceTables().access());
+    return new QueryService.PlanKey(caller, id);
   }
 
   private String save(OpenQuery open) {

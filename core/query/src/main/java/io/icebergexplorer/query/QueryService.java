@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.FairSlots;
 import io.icebergexplorer.catalog.Lakehouse;
+import io.icebergexplorer.catalog.SourceTables;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.query.engine.EmbeddedEngine;
@@ -24,8 +25,11 @@ import java.util.stream.Stream;
 public final class QueryService implements AutoCloseable {
   private static final int MOST_KEPT_RESULTS = 100;
 
-  /** A plan belongs to one caller, and its result to what they could see when it ran. */
-  record PlanKey(String caller, String id, String access) {}
+  /** A plan belongs to one caller. */
+  record PlanKey(String caller, String id) {}
+
+  /** A plan's result, and what it came from. */
+  record Analyzed(Outcome outcome, SourceTables sources) {}
 
   private final Config config;
   private final DataAccess data;
@@ -36,7 +40,7 @@ public final class QueryService implements AutoCloseable {
   private final Plans plans;
   private final Approvals approvals = new Approvals();
   private final KeptResults keptResults = new KeptResults();
-  private final Cache<PlanKey, Outcome> analyzed =
+  private final Cache<PlanKey, Analyzed> analyzed =
       Caffeine.newBuilder().maximumSize(MOST_KEPT_RESULTS).expireAfterWrite(Plans.LIFETIME).build();
 
   /** The service closes the engines. Only its gate may hold {@code data}. */
@@ -108,7 +112,7 @@ public final class QueryService implements AutoCloseable {
   }
 
   /** The results that EXPLAIN ANALYZE keeps for a later run. */
-  Cache<PlanKey, Outcome> analyzed() {
+  Cache<PlanKey, Analyzed> analyzed() {
     return analyzed;
   }
 }

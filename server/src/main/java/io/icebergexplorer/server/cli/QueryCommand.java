@@ -3,6 +3,8 @@ package io.icebergexplorer.server.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.icebergexplorer.call.Caller;
+import io.icebergexplorer.config.Limits;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
@@ -26,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -111,8 +114,8 @@ final class QueryCommand extends Subcommand {
 
   private String print(QueryRequest request, Connection connection, Shell shell)
       throws IOException {
-    RowCap cap =
-        RowCap.ofRows(Objects.requireNonNullElse(maxRows, connection.config().limits().maxRows()));
+    Limits limits = connection.config().limits().forCaller(Caller.LOCAL, Set.of());
+    RowCap cap = RowCap.ofRows(Objects.requireNonNullElse(maxRows, limits.maxRows()));
     Answer answer = connection.visit(shell, visit -> visit.queries().run(request, cap));
     QueryResult result = QueryResult.of(answer);
     String rows = Objects.requireNonNullElse(format, RowFormat.MARKDOWN).print(result);

@@ -69,7 +69,7 @@ final class UsageCommand extends Subcommand {
   @Option(names = "--caller", paramLabel = "NAME", description = "Only this caller.")
   private @Nullable String caller;
 
-  @Option(names = "--table", paramLabel = "NAME", description = "Only the queries of this table.")
+  @Option(names = "--table", paramLabel = "NAME", description = "Only what read this table.")
   private @Nullable String table;
 
   @Option(

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
@@ -46,6 +47,8 @@ class TokenExchangeTest {
   private final FakeIssuer issuer = new FakeIssuer();
   private final Set<String> readers = new CopyOnWriteArraySet<>(Set.of("ana", "bo"));
   private final Set<String> withoutKeys = new CopyOnWriteArraySet<>();
+  private final Set<String> unlisted = new CopyOnWriteArraySet<>();
+  private final Set<String> unloadable = new CopyOnWriteArraySet<>();
   private final StubServer catalog = new StubServer(this::guarded);
   private RunningServer server;
 
@@ -146,6 +149,44 @@ class TokenExchangeTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      true  | FROM (SHOW ALL TABLES), range(2)
+      true  | SELECT table_name FROM information_schema.tables, range(2)
+      false | SELECT column_name FROM information_schema.columns, range(2)
+      """)
+  void norDoesAKeptListingOfWhatTheyHaveLost(boolean leavesTheListing, String sql) {
+    try (McpTestClient ana = connect("ana")) {
+      String plan = ana.call("explain_query", "sql", sql, "analyze", true).get("plan_id").asText();
+      String cursor = ana.call("run_query", "sql", sql, "max_rows", 1).get("next_cursor").asText();
+      ReadResourceRequest export =
+          ReadResourceRequest.builder(ana.call("export_query", "sql", sql).get("uri").asText())
+              .build();
+      assertThat(ana.call("run_query", "plan_id", plan).get("rows")).hasSize(2);
+      assertThat(ana.call("run_query", "cursor", cursor).get("rows")).hasSize(1);
+      assertThat(ana.sdk().readResource(export).contents()).hasSize(1);
+
+      (leavesTheListing ? unlisted : unloadable).add("ana");
+
+      assertThat(ana.call("run_query", "plan_id", plan).get("rows")).isEmpty();
+      assertThat(ana.error("run_query", "cursor", cursor)).contains("your access has changed");
+      assertThatThrownBy(() -> ana.sdk().readResource(export))
+          .hasMessageContaining("your access has changed");
+    }
+  }
+
+  @Test
+  void checkFailsIfNobodyCanSignIn(@TempDir Path user) throws IOException {
+    Path config = config(user, "");
+    Files.writeString(config, Files.readString(config).replace("\"oidc\"", "\"_oidc\""));
+    CommandRun check = CommandRun.of(Main::run, "check", "--config", config);
+    assertThat(check.out()).contains("FAIL  sign-in", "Add http.oidc");
+    assertThat(check.status()).isEqualTo(1);
+  }
+
   @Test
   void aPersonWhoIsGivenNoKeysDoesNotGetWhatOthersFetched() {
     withoutKeys.add("bo");
@@ -206,6 +247,12 @@ class TokenExchangeTest {
     if (request.method().equals("POST")
         || (!readers.contains(person) && !request.path().endsWith("/config"))) {
       return StubReply.error(403, "Not for you");
+    }
+    if (unlisted.contains(person) && request.path().endsWith("/t/tables")) {
+      return StubReply.json("{'identifiers': []}");
+    }
+    if (unloadable.contains(person) && request.loadsTable()) {
+      return StubReply.error(404, "No such table");
     }
     StubReply reply =
         request.without("Authorization").without("Accept-Encoding").forward(lake.server().uri());

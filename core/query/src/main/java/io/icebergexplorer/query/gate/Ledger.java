@@ -91,8 +91,8 @@ public final class Ledger {
         .get(0);
   }
 
-  public void addMetadataOfTool(String engine, Cost cost) {
-    addWithoutWaiting(new Entry(Instant.now(), engine, "", METADATA, cost, 0, 0, false), List.of());
+  public void addMetadataOfTool(String engine, Cost cost, List<String> tables) {
+    addWithoutWaiting(new Entry(Instant.now(), engine, "", METADATA, cost, 0, 0, false), tables);
   }
 
   /** The queries, the newest first. */

@@ -44,7 +44,7 @@ public record LedgerAudit(LedgerFile file, Selection selection) {
    * @param approved those that the person said yes to
    * @param stopped those that were refused, declined or left unconfirmed
    * @param bytes all that was fetched, metadata and pricing included
-   * @param tables those of the queries that ran or fetched data
+   * @param tables those of the queries that ran or fetched data, and those that tools looked into
    */
   public record OfCaller(
       String caller,
@@ -64,7 +64,7 @@ public record LedgerAudit(LedgerFile file, Selection selection) {
   public record OfTable(
       String table, String caller, long queries, long stopped, long bytes, Instant last) {}
 
-  /** One line of the ledger. That of a tool which read only metadata has no SQL and no tables. */
+  /** One line of the ledger. That of a tool which read only metadata has no SQL. */
   public record Line(
       Instant time,
       String caller,
@@ -82,7 +82,7 @@ public record LedgerAudit(LedgerFile file, Selection selection) {
         """
         , tables AS (
           SELECT caller, engine, json_group_array(DISTINCT name) AS names
-          FROM selected JOIN spending_tables USING (id) WHERE ran OR read_bytes > 0 GROUP BY 1, 2)
+          FROM selected JOIN spending_tables USING (id) WHERE ran OR read_bytes > 0 OR sql = '' GROUP BY 1, 2)
         SELECT caller, engine, sum(ran), sum(approved), sum(stopped), total(bytes), total(requests),
           coalesce(names, '[]')
         FROM selected LEFT JOIN tables USING (caller, engine) GROUP BY 1, 2 ORDER BY 6 DESC, 1, 2

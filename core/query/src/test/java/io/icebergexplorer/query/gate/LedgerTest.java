@@ -78,7 +78,7 @@ class LedgerTest {
 
   @Test
   void whatToolsReadCountsButIsNoQuery() {
-    ana.addMetadataOfTool("embedded", new Cost(7, 2));
+    ana.addMetadataOfTool("embedded", new Cost(7, 2), List.of());
     assertThat(ana.totals("embedded", NOON)).isEqualTo(new Ledger.Totals(7, 2, 0));
     assertThat(ana.entries(NOON, 10)).isEmpty();
   }
