@@ -1,16 +1,26 @@
 // The official inspector and conformance suite.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
+import { conformanceProxy } from "./conformance-proxy.js";
 import { environment, forgetReads, launcher, serveHttp, token } from "./server.js";
 
-// The others need a server with the suite's own prompts and resources, or with images, sampling,
-// logging, subscriptions or resumable streams.
+// The proxy answers these with the server's own prompts, resources and charts.
+const WITH_STAND_INS = [
+  "completion-complete",
+  "prompts-get-simple",
+  "prompts-get-with-args",
+  "resources-read-binary",
+  "resources-read-text",
+  "resources-templates-read",
+  "tools-call-image",
+];
+
+// The others need audio, embedded resources, sampling, logging, subscriptions or resumable streams.
 const SCENARIOS = [
+  ...WITH_STAND_INS,
   "server-initialize",
   "ping",
   "logging-set-level",
@@ -26,6 +36,7 @@ const SCENARIOS = [
 // Likewise for revision 2026-07-28, where the others also need a tool that asks for a name, for
 // roots or several times, or that takes an argument from a header.
 const STATELESS_SCENARIOS = [
+  ...WITH_STAND_INS,
   "caching",
   "dns-rebinding-protection",
   "http-header-validation",
@@ -50,15 +61,7 @@ let proxy;
 before(async () => {
   forgetReads();
   server = await serveHttp("--plugins", join(import.meta.dirname, "conformance-tools"));
-  // The suite cannot send a token, so this adds one and changes nothing else.
-  proxy = createServer((incoming, outgoing) => {
-    const headers = { ...incoming.headers, authorization: `Bearer ${token}` };
-    const forwarded = request(server.url, { method: incoming.method, headers }, (reply) =>
-      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
-    );
-    incoming.pipe(forwarded.on("error", () => outgoing.destroy()));
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  proxy = await conformanceProxy(server.url);
 });
 
 after(() => {
@@ -68,8 +71,11 @@ after(() => {
 
 async function run(tool, ...options) {
   const program = join(import.meta.dirname, "node_modules", tool);
+  const patience = `--import=${import.meta.resolve("./conformance-patience.js")}`;
   const { stdout } = await promisify(execFile)(program, options, {
-    env: environment,
+    env: options.includes("server-stateless")
+      ? { ...environment, NODE_OPTIONS: patience }
+      : environment,
     cwd: environment.XDG_STATE_HOME,
   });
   return stdout;
