@@ -53,12 +53,7 @@ public final class CatalogCheck {
   /** Tries the named table, or else the first one that has a snapshot. */
   public static List<StepResult> run(
       CatalogConfig config, Optional<String> table, Lakehouse lakehouse) {
-    if (config.isReachedAsCaller()) {
-      return List.of(
-          new StepResult.Skipped(
-              Step.SIGN_IN,
-              "auth_type token_exchange needs a person who has signed in; try list_tables from a client"));
-    }
+
     CatalogCheck check = new CatalogCheck(config, lakehouse);
     check
         .catalog(table.isPresent())
@@ -98,7 +93,9 @@ public final class CatalogCheck {
           new StepResult.Passed(
               Step.SIGN_IN,
               "auth_type "
-                  + rest.auth().getClass().getSimpleName().toLowerCase(Locale.ROOT)
+                  + (rest.isReachedAsCaller()
+                      ? "token_exchange"
+                      : rest.auth().getClass().getSimpleName().toLowerCase(Locale.ROOT))
                   + " is accepted"));
     }
   }
@@ -117,7 +114,7 @@ public final class CatalogCheck {
                   new StepResult.Skipped(
                       Step.TABLE,
                       lakehouse.hidesTables()
-                          ? "found none that access allows to the caller local; allow it one, so that storage is tried"
+                          ? "found none that access allows to this caller; allow one, so that storage is tried"
                           : "found none; name one with --table")));
       return table;
     } catch (ExplorerException e) {

@@ -1,18 +1,22 @@
 package io.icebergexplorer.server.cli;
 
+import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.catalog.AccessCheck;
 import io.icebergexplorer.catalog.CatalogCheck;
 import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.config.AccessPattern;
 import io.icebergexplorer.config.CatalogConfig;
 import io.icebergexplorer.config.Config;
+import io.icebergexplorer.config.HttpConfig;
 import io.icebergexplorer.config.OidcConfig;
 import io.icebergexplorer.config.TlsConfig;
 import io.icebergexplorer.config.UnknownCallers;
+import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.error.Secrets;
 import io.icebergexplorer.explorer.Visit;
 import io.icebergexplorer.server.http.IssuerKeys;
+import io.icebergexplorer.server.http.ResourceServer;
 import io.icebergexplorer.server.http.ServerCertificate;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.semantic.SemanticModels;
@@ -20,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,6 +36,8 @@ import picocli.CommandLine.Option;
     description =
         "Try the config, the sign-in, the catalog, a table and its storage. Reads no rows.")
 final class CheckCommand extends Subcommand {
+  private static final String TOKEN_VARIABLE = "ICEBERG_EXPLORER_CHECK_TOKEN";
+
   @Mixin private ConfigOptions options = new ConfigOptions();
   @Mixin private PluginOptions plugins = new PluginOptions();
 
@@ -66,30 +73,83 @@ final class CheckCommand extends Subcommand {
         print(shell, "FAIL", "callers", problem);
         passed = false;
       }
+      Optional<Caller> person = Optional.empty();
+      try {
+        person = signIn(config.server().http(), shell);
+      } catch (ExplorerException e) {
+        print(shell, "FAIL", "token", e.text());
+        passed = false;
+      }
       for (CatalogConfig catalog : catalogs(config)) {
         shell.out().println("\nCatalog " + Words.visible(catalog.alias()));
-        if (catalog.isReachedAsCaller() && config.server().http().oidc().isEmpty()) {
-          print(
-              shell,
-              "FAIL",
-              "sign-in",
-              "auth_type token_exchange serves only people who have signed in, and nobody can. Add http.oidc.");
-          passed = false;
-          continue;
-        }
-        for (CatalogCheck.StepResult outcome :
-            connection.visit(
-                shell,
-                visit ->
-                    CatalogCheck.run(catalog, Optional.ofNullable(table), visit.lakehouse()))) {
-          print(shell, outcome);
-          passed &= !(outcome instanceof CatalogCheck.StepResult.Failed);
-        }
+        boolean needsToken = catalog.isReachedAsCaller() && person.isEmpty();
+        passed &=
+            needsToken
+                ? checkSignInIsPossible(config.server().http(), shell)
+                : checkCatalog(catalog, person.orElseGet(shell::caller), connection, shell);
       }
-      passed &= checkAccess(connection, shell);
-      passed &= checkSemanticModels(config, connection, shell);
+      passed &= checkAccess(person.orElseGet(shell::caller), connection, shell);
+      passed &= checkSemanticModels(config, person.orElseGet(shell::caller), connection, shell);
       return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
+  }
+
+  /** The person as whom the catalogs are tried, if the environment has their access token. */
+  private static Optional<Caller> signIn(HttpConfig http, Shell shell) {
+    String token =
+        shell
+            .environment()
+            .getOrDefault(TOKEN_VARIABLE, "")
+            .strip()
+            .replaceFirst("(?i)^Bearer\\s+", "");
+    if (token.isEmpty()) {
+      return Optional.empty();
+    }
+    Secrets.remember(token);
+    OidcConfig oidc =
+        http.oidc()
+            .orElseThrow(
+                () ->
+                    ErrorCode.INVALID_CONFIG.error(
+                        TOKEN_VARIABLE + " takes a person's access token, which needs http.oidc."));
+    Caller person = new ResourceServer(oidc, http.callers().values()).identify(token);
+    print(
+        shell,
+        "ok",
+        "token",
+        person.name()
+            + (person.groups().isEmpty()
+                ? ", with no groups in the claim " + oidc.groupsClaim()
+                : ", in the groups " + Words.list(new TreeSet<>(person.groups()), 20)));
+    return Optional.of(person);
+  }
+
+  private static boolean checkSignInIsPossible(HttpConfig http, Shell shell) {
+    if (http.oidc().isEmpty()) {
+      print(
+          shell,
+          "FAIL",
+          "sign-in",
+          "auth_type token_exchange serves only people who have signed in, and nobody can. Add http.oidc.");
+      return false;
+    }
+    print(
+        shell,
+        "skip",
+        "sign-in",
+        "auth_type token_exchange needs a person who has signed in; put their access token in "
+            + TOKEN_VARIABLE);
+    return true;
+  }
+
+  private boolean checkCatalog(
+      CatalogConfig catalog, Caller caller, Connection connection, Shell shell) {
+    List<CatalogCheck.StepResult> outcomes =
+        connection.visit(
+            caller,
+            visit -> CatalogCheck.run(catalog, Optional.ofNullable(table), visit.lakehouse()));
+    outcomes.forEach(outcome -> print(shell, outcome));
+    return outcomes.stream().noneMatch(CatalogCheck.StepResult.Failed.class::isInstance);
   }
 
   private static boolean checkTls(TlsConfig files, Shell shell) {
@@ -102,13 +162,14 @@ final class CheckCommand extends Subcommand {
     }
   }
 
-  private static boolean checkSemanticModels(Config config, Connection connection, Shell shell) {
+  private static boolean checkSemanticModels(
+      Config config, Caller caller, Connection connection, Shell shell) {
     boolean passed = true;
     for (Path file : config.semanticModels()) {
       shell.out().println("\nSemantic model " + Words.visible(file.toString()));
       SemanticModels.FileCheck check =
           connection.visit(
-              shell,
+              caller,
               visit -> {
                 try (Lakehouse whole = AccessCheck.pastTheRules(visit.lakehouse())) {
                   return SemanticModels.check(
@@ -148,10 +209,10 @@ final class CheckCommand extends Subcommand {
     }
   }
 
-  private static boolean checkAccess(Connection connection, Shell shell) {
+  private static boolean checkAccess(Caller caller, Connection connection, Shell shell) {
     AccessCheck.Outcome outcome =
         connection.visit(
-            shell, visit -> AccessCheck.run(visit.config().access(), visit.lakehouse()));
+            caller, visit -> AccessCheck.run(visit.config().access(), visit.lakehouse()));
     if (outcome.patterns() > 0) {
       shell.out().println("\nAccess rules");
       if (outcome.unmatched().isEmpty()) {

@@ -1,5 +1,6 @@
 package io.icebergexplorer.server.cli;
 
+import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Cancellation;
 import io.icebergexplorer.call.FairSlots;
 import io.icebergexplorer.config.Config;
@@ -47,7 +48,11 @@ final class Connection implements AutoCloseable {
 
   /** Does a command's work in one visit. */
   <T> T visit(Shell shell, Function<Visit, T> work) {
-    return interruptibly(cancellation -> visits().run(shell.caller(), cancellation, work));
+    return visit(shell.caller(), work);
+  }
+
+  <T> T visit(Caller caller, Function<Visit, T> work) {
+    return interruptibly(cancellation -> visits().run(caller, cancellation, work));
   }
 
   /** Lets Ctrl-C stop the work in good order, so that the ledger keeps only what was read. */

@@ -16,7 +16,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
 /** The server's part in OAuth: it tells clients where to sign in, and lets in those who have. */
-final class ResourceServer {
+public final class ResourceServer {
   /** The metadata of RFC 9728 lies here, followed by the path that it describes. */
   static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
@@ -24,7 +24,7 @@ final class ResourceServer {
   private final Collection<String> fixedCallers;
   private final SignInTokens tokens;
 
-  ResourceServer(OidcConfig config, Collection<String> fixedCallers) {
+  public ResourceServer(OidcConfig config, Collection<String> fixedCallers) {
     this.config = config;
     this.fixedCallers = fixedCallers;
     this.tokens = new SignInTokens(config);
@@ -53,25 +53,61 @@ final class ResourceServer {
               + ", and send the token in the header \"Authorization: Bearer\".");
     }
     SignInTokens.Person person = verify(exchange, token.get());
-    if (!person.scopes().containsAll(config.scopes())) {
+    if (lacksScope(person)) {
       challenge(exchange, ", error=\"insufficient_scope\"");
-      throw forbidden(
+    }
+    Optional<String> objection = objection(person);
+    if (objection.isPresent()) {
+      throw new Refusal(HttpStatus.FORBIDDEN_403, ErrorCode.FORBIDDEN, objection.get());
+    }
+    return person.identity();
+  }
+
+  /** Judges a token as a request's would be, for the operator's check. */
+  public Identity identify(String token) {
+    try {
+      SignInTokens.Person person = tokens.verify(token);
+      objection(person)
+          .ifPresent(
+              why -> {
+                throw ErrorCode.FORBIDDEN.error(why);
+              });
+      return person.identity();
+    } catch (SignInTokens.Invalid e) {
+      throw ErrorCode.UNAUTHORIZED.error(refusal(e), e);
+    } catch (KeySourceException e) {
+      throw ErrorCode.UNAVAILABLE.error(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Why a person whose token is good cannot be served. */
+  private Optional<String> objection(SignInTokens.Person person) {
+    if (lacksScope(person)) {
+      return Optional.of(
           "The token must have the scope "
               + String.join(" ", config.scopes())
               + ". Sign in again, and ask for it.");
     }
     if (person.groupsAreCut()) {
-      throw forbidden(
+      return Optional.of(
           "The identity provider left your groups out of the token, so the rules for them cannot apply. Its administrator must limit the claim to this server's groups.");
     }
     String name = person.identity().name();
-    if (name.equals(Caller.LOCAL) || fixedCallers.contains(name)) {
-      throw forbidden(
-          "The name "
-              + name
-              + " belongs to another caller of this server. Its owner must rename that one in http.tokens, or choose another http.oidc.name_claim.");
-    }
-    return person.identity();
+    return name.equals(Caller.LOCAL) || fixedCallers.contains(name)
+        ? Optional.of(
+            "The name "
+                + name
+                + " belongs to another caller of this server. Its owner must rename that one in http.tokens, or choose another http.oidc.name_claim.")
+        : Optional.empty();
+  }
+
+  private boolean lacksScope(SignInTokens.Person person) {
+    return !person.scopes().containsAll(config.scopes());
+  }
+
+  private String refusal(SignInTokens.Invalid invalid) {
+    return "The token is refused: %s. Sign in again at %s, for the audience %s."
+        .formatted(invalid.getMessage(), config.issuer(), config.audience());
   }
 
   private SignInTokens.Person verify(Exchange exchange, String token) throws Refusal {
@@ -79,11 +115,7 @@ final class ResourceServer {
       return tokens.verify(token);
     } catch (SignInTokens.Invalid e) {
       challenge(exchange, ", error=\"invalid_token\"");
-      throw new Refusal(
-          HttpStatus.UNAUTHORIZED_401,
-          ErrorCode.UNAUTHORIZED,
-          "The token is refused: %s. Sign in again at %s, for the audience %s."
-              .formatted(e.getMessage(), config.issuer(), config.audience()));
+      throw new Refusal(HttpStatus.UNAUTHORIZED_401, ErrorCode.UNAUTHORIZED, refusal(e));
     } catch (KeySourceException e) {
       // Not 401, or the client would throw away a token that may be good.
       exchange.response().getHeaders().put(HttpHeader.RETRY_AFTER, 5);
@@ -122,9 +154,5 @@ final class ResourceServer {
         .publicUrl()
         .map(URI::toASCIIString)
         .orElse((plain ? "http://" : "https://") + authority);
-  }
-
-  private static Refusal forbidden(String why) {
-    return new Refusal(HttpStatus.FORBIDDEN_403, ErrorCode.FORBIDDEN, why);
   }
 }

@@ -15,6 +15,7 @@ import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jwt.JWT;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.JWTParser;
+import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.icebergexplorer.call.AccessToken;
@@ -76,7 +77,11 @@ final class SignInTokens {
   Person verify(String token) throws Invalid, KeySourceException {
     JWTClaimsSet claims;
     try {
-      claims = processor.process(parse(token), null);
+      JWT parsed = parse(token);
+      if (parsed instanceof PlainJWT) {
+        throw new Invalid("it is not signed");
+      }
+      claims = processor.process(parsed, null);
     } catch (KeySourceException e) {
       throw e;
     } catch (BadJOSEException | JOSEException e) {

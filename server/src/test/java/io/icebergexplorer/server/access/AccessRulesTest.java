@@ -163,7 +163,7 @@ class AccessRulesTest {
         marked.lake.config(
             "\"access\": {\"rules\": [{\"callers\": \"owner\", \"allow\": \"t.*\"}]}");
     assertThat(CommandRun.of(Main::run, "check", "--config", config).out())
-        .contains("skip  table    found none that access allows to the caller local");
+        .contains("skip  table    found none that access allows to this caller");
   }
 
   @Test

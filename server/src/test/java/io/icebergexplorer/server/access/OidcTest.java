@@ -108,7 +108,7 @@ class OidcTest {
             Map.entry(signed(issuer.claims("ana").audience(List.of())), "aud"),
             Map.entry(signed(issuer.claims("ana").issuer("https://other.test")), "iss"),
             Map.entry(signed(issuer.claims("ana").subject(null)), "claim sub"),
-            Map.entry(new PlainJWT(issuer.claims("ana").build()).serialize(), "Unsecured"),
+            Map.entry(new PlainJWT(issuer.claims("ana").build()).serialize(), "not signed"),
             Map.entry(withPublicKey.serialize(), "algorithm"),
             Map.entry(
                 FakeIssuer.sign(issuer.claims("ana"), FakeIssuer.newKey()), "no matching key"),

@@ -19,8 +19,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -176,6 +178,38 @@ class TokenExchangeTest {
       assertThatThrownBy(() -> ana.sdk().readResource(export))
           .hasMessageContaining("your access has changed");
     }
+  }
+
+  @Test
+  void checkTriesTheExchangeAndThePatternsAsAPerson(@TempDir Path user) throws IOException {
+    Path config = config(user, "\"access\": {\"hidden_columns\": [\"t.numbers.idd\"]},");
+    Function<String, CommandRun> check =
+        token ->
+            CommandRun.of(
+                Main::run,
+                Map.of("HOME", user.toString(), "ICEBERG_EXPLORER_CHECK_TOKEN", token),
+                "",
+                "check",
+                "--config",
+                config);
+    String token = issuer.token("ana", "sales", "hr");
+
+    assertThat(check.apply(token).out())
+        .contains(
+            "ok    token    ana, in the groups hr, sales",
+            "ok    sign-in  auth_type token_exchange is accepted",
+            "ok    storage",
+            "FAIL  access   t.numbers.idd")
+        .doesNotContain(token);
+    issuer.revoked.add("ana");
+    assertThat(check.apply(token).out())
+        .contains("FAIL  sign-in  unauthorized: The identity provider")
+        .doesNotContain(token);
+    CommandRun foreign =
+        check.apply(FakeIssuer.sign(issuer.claims("bo").audience("other"), issuer.key));
+    assertThat(foreign.out())
+        .contains("FAIL  token    unauthorized: The token is refused", "skip  sign-in");
+    assertThat(foreign.status()).isEqualTo(1);
   }
 
   @Test
