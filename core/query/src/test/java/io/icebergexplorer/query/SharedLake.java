@@ -1,28 +1,22 @@
 package io.icebergexplorer.query;
 
-import io.icebergexplorer.cache.Workspace;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.testkit.lake.TestLake;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.types.Types.NestedField;
 
 /** One lake and one user for all tests of the process. Each test makes tables of its own. */
 final class SharedLake {
-  static final TestLake LAKE = new TestLake(folder());
+  static final TestLake LAKE = TestLake.untilExit();
   static final TestUser USER = new TestUser(LAKE.config());
 
   private static final AtomicInteger TABLES = new AtomicInteger();
@@ -31,15 +25,7 @@ final class SharedLake {
 
   /** From text such as {@code id long, name string}. */
   static Schema schema(String columns) {
-    AtomicInteger id = new AtomicInteger();
-    return new Schema(
-        Stream.of(columns.split(", "))
-            .map(column -> column.split(" "))
-            .map(
-                parts ->
-                    NestedField.optional(
-                        id.incrementAndGet(), parts[0], Types.fromTypeName(parts[1])))
-            .toList());
+    return TestLake.schema(columns);
   }
 
   static TableWriter table(String columns, String... properties) {
@@ -105,15 +91,5 @@ final class SharedLake {
 
   static String key(String location) {
     return location.substring(LAKE.s3().location("").length());
-  }
-
-  private static Path folder() {
-    try {
-      Path folder = Files.createTempDirectory("lake");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> Workspace.deleteFolder(folder)));
-      return folder;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

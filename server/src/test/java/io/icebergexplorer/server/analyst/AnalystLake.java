@@ -4,11 +4,9 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.icebergexplorer.cache.Workspace;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionSpec;
@@ -31,9 +29,7 @@ final class AnalystLake {
   }
 
   private static TestLake create() {
-    Path folder = org.assertj.core.util.Files.newTemporaryFolder().toPath();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> Workspace.deleteFolder(folder)));
-    TestLake lake = new TestLake(folder);
+    TestLake lake = TestLake.untilExit();
     Schema legs =
         new Schema(
             required(1, "carrier", Types.StringType.get()),

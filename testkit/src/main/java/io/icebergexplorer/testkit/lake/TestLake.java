@@ -1,5 +1,6 @@
 package io.icebergexplorer.testkit.lake;
 
+import io.icebergexplorer.cache.Workspace;
 import io.icebergexplorer.sandbox.CatalogConfig;
 import io.icebergexplorer.sandbox.SandboxConfig;
 import io.icebergexplorer.sandbox.SandboxOptions;
@@ -8,17 +9,22 @@ import io.icebergexplorer.sandbox.demo.DemoTables;
 import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.s3.FakeS3;
 import io.icebergexplorer.testkit.s3.S3Exchange;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.types.Types;
 
 /** A REST catalog whose tables lie on an S3 endpoint that counts what is read. */
 public final class TestLake implements AutoCloseable {
@@ -32,6 +38,30 @@ public final class TestLake implements AutoCloseable {
     CatalogConfig catalog = s3.catalog("lake");
     SandboxConfig.of(catalog).write(folder.resolve("catalog"));
     this.server = SandboxServer.start(SandboxOptions.local(folder.resolve("catalog")));
+  }
+
+  /** A lake for all tests of a process, whose folder is deleted when that ends. */
+  public static TestLake untilExit() {
+    try {
+      Path folder = Files.createTempDirectory("lake");
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> Workspace.deleteFolder(folder)));
+      return new TestLake(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Optional columns from text such as {@code id long, name string}. */
+  public static Schema schema(String columns) {
+    AtomicInteger id = new AtomicInteger();
+    return new Schema(
+        Stream.of(columns.split(", "))
+            .map(column -> column.split(" "))
+            .map(
+                parts ->
+                    Types.NestedField.optional(
+                        id.incrementAndGet(), parts[0], Types.fromTypeName(parts[1])))
+            .toList());
   }
 
   public FakeS3 s3() {
