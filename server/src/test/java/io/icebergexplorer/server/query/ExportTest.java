@@ -64,7 +64,7 @@ class ExportTest {
             """
         id,'=text,empty,nothing,formula,minus,share,amount,nan,tenth,seen,day,bytes,nested,id_1
         9007199254740993,"a,""b""
-        é","",,'=1+1,-5,.25,12345678901234567890.123,nan,0.1,2025-01-31T09:00:00.5Z,2025-01-31,00ff,"{""at"":[""2025-01-31T09:00:00""],""m"":{""k"":""Infinity""}}",27670116110564327421
+        é","",,'=1+1,-5,0.25,12345678901234567890.123,nan,0.1,2025-01-31T09:00:00.5Z,2025-01-31,00ff,"{""at"":[""2025-01-31T09:00:00""],""m"":{""k"":""Infinity""}}",27670116110564327421
         """);
     assertThat(export.get("row_count").asLong()).isEqualTo(1);
     assertThat(export.get("bytes").asLong()).isEqualTo(Files.size(path(export)));
@@ -82,6 +82,20 @@ class ExportTest {
         "amount":12345678901234567890.123,"nan":"NaN","tenth":0.1,"seen":"2025-01-31T09:00:00.5Z","day":"2025-01-31","bytes":"00ff",\
         "nested":{"at":["2025-01-31T09:00:00"],"m":{"k":"Infinity"}},"id_1":27670116110564327421}
         """);
+  }
+
+  @Test
+  void aDecimalBelowOneStartsWithZero() {
+    String widest = "0.12345678901234567890123456789012345678";
+    String sql =
+        "SELECT -0.25::DECIMAL(2, 2) AS a, ['0.12345678901234567891'::DECIMAL(20, 20)] AS b, '%s'::DECIMAL(38, 38) AS c"
+            .formatted(widest);
+    assertThat(path(CLIENT.call("export_query", "sql", sql)))
+        .hasContent("a,b,c\n-0.25,[0.12345678901234567891]," + widest);
+    assertThat(path(CLIENT.call("export_query", "sql", sql, "format", "jsonl")))
+        .hasContent("{\"a\":-0.25,\"b\":[0.12345678901234567891],\"c\":\"" + widest + "\"}");
+    assertThat(AnalystLake.text(CLIENT.call("run_query", "sql", sql).get("rows")))
+        .isEqualTo("[['-0.25',['0.12345678901234567891'],'" + widest + "']]");
   }
 
   @Test
@@ -275,6 +289,15 @@ class ExportTest {
         assertThat(export.get("row_count").asLong()).isEqualTo(10_000_000);
         Files.delete(path(export));
       }
+      JsonNode union =
+          client.call(
+              "export_query",
+              "format",
+              "parquet",
+              "sql",
+              "FROM t.large WHERE id < 50000 UNION ALL FROM t.large WHERE id >= 150000");
+      assertThat(union.get("row_count").asLong()).isEqualTo(5_000_000);
+      Files.delete(path(union));
     }
   }
 

@@ -36,7 +36,7 @@ public sealed interface ResultType {
     }
     String name = type.replaceFirst("(?s)\\(.*", "");
     if (!name.matches("STRUCT|TUPLE|MAP") || name.equals(type)) {
-      return new Leaf(name);
+      return new Leaf(name.equals("DECIMAL") ? type : name);
     }
     List<String> parts = split(type.substring(name.length() + 1, type.length() - 1));
     if (!name.equals("STRUCT")) {

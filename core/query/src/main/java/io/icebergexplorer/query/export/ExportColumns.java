@@ -6,6 +6,7 @@ import io.icebergexplorer.query.compute.ResultType;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.text.Sql;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -16,6 +17,9 @@ import java.util.regex.Pattern;
 record ExportColumns(ExportFormat format, List<String> secrets) {
   /** The types whose values are or may hold text. */
   static final Pattern TEXT = Pattern.compile("VARCHAR|ENUM|JSON|VARIANT");
+
+  /** Decimals with no digit before the point. DuckDB writes them as .25, which is not even JSON. */
+  private static final Pattern FRACTION = Pattern.compile("DECIMAL\\((\\d+), ?\\1\\)");
 
   String of(String column, Session.OutputColumn output) {
     String name = Secrets.maskOwn(output.name());
@@ -50,6 +54,11 @@ record ExportColumns(ExportFormat format, List<String> secrets) {
 
   /** JSON has no NaN and no infinity, so those are strings, as in results. */
   private String jsonLeaf(String type, String value) {
+    Matcher fraction = FRACTION.matcher(type);
+    if (fraction.matches() && !fraction.group(1).equals("38")) {
+      // The widest cannot gain a digit, and becomes a string.
+      return "CAST(" + value + " AS DECIMAL(38, " + fraction.group(1) + "))";
+    }
     return type.matches("FLOAT|DOUBLE")
         ? "CAST(CASE WHEN isfinite(%1$s) THEN CAST(%1$s AS VARCHAR) WHEN isnan(%1$s) THEN '\"NaN\"' WHEN %1$s > 0 THEN '\"Infinity\"' WHEN %1$s < 0 THEN '\"-Infinity\"' END AS JSON)"
             .formatted(value)
@@ -62,6 +71,8 @@ record ExportColumns(ExportFormat format, List<String> secrets) {
       // DuckDB leaves out the minutes of an offset that has none.
       return "regexp_replace(regexp_replace(replace(%s, ' ', 'T'), '\\+00$', 'Z'), '[+-]\\d\\d$', '\\0:00')"
           .formatted(text);
+    } else if (FRACTION.matcher(type).matches()) {
+      return "replace(" + text + ", '.', '0.')";
     } else if (type.startsWith("TIMESTAMP")) {
       return "replace(" + text + ", ' ', 'T')";
     }

@@ -115,11 +115,11 @@ public final class ExportSink<T> implements ResultSink {
           case PARQUET -> "FORMAT parquet, COMPRESSION zstd";
           case JSONL -> "FORMAT json";
         };
-    // DuckDB's own way to keep the rows in order holds them back in memory. Numbering them keeps
-    // them
-    // in order too, since only one thread can.
+    // DuckDB's own way to keep the rows in order holds them back in memory, and so does numbering
+    // the rows of a UNION. OFFSET keeps them in order as they pass, since only one thread can
+    // count.
     String copy =
-        "COPY (SELECT %s FROM %s QUALIFY row_number() OVER () > 0) TO %s (%s, PRESERVE_ORDER false, USE_TMP_FILE false, RETURN_FILES true)"
+        "COPY (SELECT %s FROM %s OFFSET 0) TO %s (%s, PRESERVE_ORDER false, USE_TMP_FILE false, RETURN_FILES true)"
             .formatted(
                 IntStream.range(0, plan.columns().size())
                     .mapToObj(i -> columns.of("result.c" + i, plan.columns().get(i)))

@@ -47,6 +47,10 @@ public final class Cells {
 
   /** From DuckDB's text for a value of the named type. */
   public static JsonNode of(String text, String type) {
+    if (type.startsWith("DECIMAL")) {
+      // DuckDB writes .25 where the type has no digit before the point.
+      return TextNode.valueOf(new BigDecimal(text).toPlainString());
+    }
     return switch (type) {
       case "BOOLEAN" -> BooleanNode.valueOf(text.equals("true"));
       case "TINYINT",
