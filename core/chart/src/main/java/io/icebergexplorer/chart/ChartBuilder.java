@@ -123,9 +123,22 @@ public final class ChartBuilder {
         spacing * BAR_SHARE);
   }
 
-  /** The names of the columns that are not drawn. */
-  public List<String> unusedColumns() {
-    return roles.unused(table.columns());
+  /** Sentences for the caller alone, on what another query would draw better. */
+  public List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    List<String> unused = roles.unused(table.columns());
+    if (!unused.isEmpty()) {
+      remarks.add(
+          "Columns not drawn: " + Words.list(unused, 10) + "; x, y and series choose others.");
+    }
+    if (kind != ChartKind.BAR
+        && places.scale() instanceof Scale.Categories categories
+        && categories.names().stream().anyMatch(name -> name.matches(".*\\d.*"))) {
+      remarks.add(
+          Labels.safe(name(roles.x()))
+              + " is text, so its values stand evenly in the order of the rows. If they are times or numbers, use strptime or CAST.");
+    }
+    return remarks;
   }
 
   static ExplorerException nothingToDraw() {

@@ -3,6 +3,7 @@ package io.icebergexplorer.chart;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.math.PairedStatsAccumulator;
 import io.icebergexplorer.chart.Chart.Point;
 import io.icebergexplorer.text.Words;
 import java.util.Collections;
@@ -74,7 +75,25 @@ public final class ChartSummary {
                 + ". Last: "
                 + inWords(marks.get(marks.size() - 1), chart)
                 + "."
-            : "");
+            : "")
+        + correlation(marks, chart);
+  }
+
+  private static String correlation(List<Mark> marks, Chart chart) {
+    if (chart.kind() != ChartKind.SCATTER
+        || !(chart.x().scale() instanceof Scale.Numbers)
+        || marks.size() < 3) {
+      return "";
+    }
+    PairedStatsAccumulator pairs = new PairedStatsAccumulator();
+    marks.forEach(mark -> pairs.add(mark.point().x(), mark.value()));
+    double spread = pairs.xStats().populationVariance() * pairs.yStats().populationVariance();
+    return spread > 0 && Double.isFinite(spread)
+        ? String.format(
+            Locale.ROOT,
+            " The correlation (Pearson) of all points drawn is %.2f.",
+            pairs.pearsonsCorrelationCoefficient())
+        : "";
   }
 
   private static String bin(Chart chart) {

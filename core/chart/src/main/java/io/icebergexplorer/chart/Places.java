@@ -66,7 +66,8 @@ record Places(Scale scale, List<Optional<Double>> ofRows) {
             && ranked
             && !Comparators.isInOrder(known, Comparator.naturalOrder())
             && !Comparators.isInOrder(known, Comparator.reverseOrder()))) {
-      return categories(cells, distinct);
+      boolean keepsRank = ranked && kind.orElse(ChartKind.BAR) == ChartKind.BAR;
+      return categories(cells, keepsRank ? distinct : CalendarNames.inOrder(distinct));
     }
     return new Places(
         new Scale.Times(shownIn, zoned, TimeTicks.Grain.of(known)),
@@ -91,7 +92,7 @@ record Places(Scale scale, List<Optional<Double>> ofRows) {
   private static Optional<ZonedDateTime> time(String text, ZoneId zone) {
     Matcher parts = TIME.matcher(text);
     if (!parts.matches()) {
-      return Optional.empty();
+      return CalendarNames.date(text).map(local -> local.atZone(zone));
     }
     try {
       LocalDateTime local =

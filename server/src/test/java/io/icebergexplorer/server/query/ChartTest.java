@@ -110,6 +110,76 @@ class ChartTest {
     assertThat(chart.at("/y/max").asDouble()).isEqualTo(14);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+"""
+'Apr 1 2000', 'Feb 9 2000', 'Mar 1 2000'
+'April 1, 2000', 'February 9, 2000', 'March 1, 2000'
+'01-APR-2000', '09-FEB-2000', '01-MAR-2000'
+'1 Apr 2000', '9 Feb 2000', '1 Mar 2000'
+'2000/04/01 00:00', '2000/02/09 00:00', '2000/03/01 00:00'
+""")
+  void datesInWordsAreTimes(String dates) {
+    assertThat(
+            CLIENT
+                .call(
+                    "chart_query",
+                    "sql",
+                    "SELECT unnest([" + dates + "]) AS day, unnest([1, 3, 2]) AS n")
+                .get("summary")
+                .asText())
+        .contains("First: 3 at 2000-02-09. Last: 1 at 2000-04-01.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+"""
+line | 'May', 'March', 'January' | 1, 2, 3 | January March May
+bar | 'Fri', 'Tue', 'Mon' | 1, 3, 2 | Mon Tue Fri
+bar | 'Sun', 'Mon', 'Sat' | 1, 3, 2 | Sun Mon Sat
+bar | 'Fri', 'Tue', 'Mon' | 3, 2, 1 | Fri Tue Mon
+bar | 'May', 'Mary', 'Jan' | 1, 3, 2 | May Mary Jan
+""")
+  void monthsAndWeekdaysStandInOrderUnlessTheQueryChoseOne(
+      String kind, String names, String values, String order) throws IOException {
+    JsonNode output =
+        CLIENT.call(
+            "chart_query",
+            "kind",
+            kind,
+            "sql",
+            "SELECT unnest([" + names + "]) AS x, unnest([" + values + "]) AS y");
+    assertThat(labels(drawn(output).get("x"))).containsExactly(order.split(" "));
+  }
+
+  @Test
+  void saysWhatThePictureDoesNot() {
+    assertThat(
+            CLIENT
+                .call(
+                    "chart_query",
+                    "kind",
+                    "line",
+                    "sql",
+                    "FROM (VALUES ('01/02/2024', 1), ('02/01/2024', 2)) v(day, n)")
+                .get("summary")
+                .asText())
+        .contains("day is text", "strptime");
+    assertThat(
+            CLIENT
+                .call(
+                    "chart_query", "kind", "scatter", "sql", "FROM (VALUES (1, 1), (2, 3), (3, 2))")
+                .get("summary")
+                .asText())
+        .contains("of all points drawn is 0.50.");
+  }
+
   @Test
   void aHistogramCountsEveryValueAndSaysWhatLiesBeyondItsAxis() throws IOException {
     JsonNode output =

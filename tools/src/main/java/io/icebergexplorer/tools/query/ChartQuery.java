@@ -17,7 +17,6 @@ import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.QueryRequest;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.report.Warning;
-import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.Result;
 import io.icebergexplorer.tools.Tool;
@@ -141,15 +140,6 @@ final class ChartQuery implements Tool<ChartQuery.Input, ChartQuery.Output> {
             input.maxBytes(),
             ChartBuilder.ROWS);
     ChartBuilder builder = new ChartBuilder(request, answer.outcome(), visit.config().timeZone());
-    List<String> unused = builder.unusedColumns();
-    return new Drawn(
-        builder.build(),
-        answer,
-        unused.isEmpty()
-            ? List.of()
-            : List.of(
-                "Columns not drawn: "
-                    + Words.list(unused, 10)
-                    + "; x, y and series choose others."));
+    return new Drawn(builder.build(), answer, builder.remarks());
   }
 }
