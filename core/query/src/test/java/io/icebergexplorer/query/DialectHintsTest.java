@@ -88,6 +88,19 @@ class DialectHintsTest {
             "SELECT count(*) FROM {t} FOR SYSTEM_TIME AS OF current_timestamp() + INTERVAL 1 DAY WHERE id > 0",
             "[[2]]"),
         arguments("SELECT count(s.id) FROM {t} AT (VERSION => 'first') AS s", "[[1]]"),
+        arguments(
+            "SELECT decode(note, NULL, 'none', 'some'), decode(id, 1, 'a', 2, 'b'), isnull(note), isnull(note, 'x'), nanvl('nan'::DOUBLE, 1) FROM {t} WHERE id = 2",
+            "[['none','b',true,'x',1.0]]"),
+        arguments(
+            "SELECT pmod(-7, 3), square(3), truncate(1.29::DOUBLE, 1), try_to_double('x'), to_double('1.5'), std(id) > 0.7 FROM {t}",
+            "[[2,9.0,1.2,null,1.5,true]]"),
+        arguments(
+            "SELECT DATE(2024, 2, 3), DATE_PART(year, day), trunc(day, 'MM')::DATE, week_of_year(day), yow(day), unix_date(day), to_char(day, 'MMMM'), epoch_ms(timestamp_millis(1001)) FROM {t} WHERE id = 1",
+            "[['2024-02-03',2024,'2024-01-01',5,2024,19753,'January',1001]]"),
+        arguments(
+            "SELECT element_at(array(4, 5), -1), split('a-b', '-')[OFFSET(0)], split('a-b', '-')[SAFE_ORDINAL(2)], regexp_extract('a1', r'\\d')",
+            "[[5,'a','b','1']]"),
+        arguments("SELECT listagg(id, '-') WITHIN GROUP (ORDER BY id DESC) FROM {t}", "[['2-1']]"),
         arguments("SELECT count(*) FROM {t}.snapshots", "[[2]]"),
         arguments(
             "SELECT city, x.zip, nvl(address.zip, 0) FROM {t} x WHERE city = 'Oslo'",
@@ -113,6 +126,8 @@ class DialectHintsTest {
       SELECT datediff(week, day, day) FROM {t} | count weeks differently
       SELECT date_trunc(day, month) FROM {t} | is written
       SELECT TOP 1 id FROM {t} UNION SELECT 2 | LIMIT n
+          SELECT listagg(id) WITHIN GROUP (ORDER BY id) FROM {t} | goes inside the call
+          SELECT id DIV 2 FROM {t} | a // b
       SELECT -zip AS zip FROM {t} ORDER BY zip, city | write address.
       SELECT nvl(idd, 1) FROM {t} | Did you mean id?
       SELECT nvl(id, 1), $$nvl(a, b)$$ FROM {t} | coalesce
@@ -128,6 +143,8 @@ class DialectHintsTest {
 
   @Test
   void guessesNoFunctionFromItsSpelling() {
+    assertThat(USER.error("SELECT date_format(now(), 'yyyy')"))
+        .contains("date_format(x, format) is written");
     assertThat(USER.error("SELECT regexp_instr('a', 'a')"))
         .startsWith("invalid_sql:")
         .doesNotContain("Did you mean");

@@ -29,6 +29,8 @@ final class ClauseHabits {
         .or(() -> asOf(tokens, i))
         .or(() -> aliasAfterAt(tokens, i))
         .or(() -> type(tokens, i))
+        .or(() -> list(tokens, i))
+        .or(() -> withinGroup(tokens, i))
         .or(() -> i == 0 ? show(tokens) : Optional.empty())
         .or(() -> word(tokens, i));
   }
@@ -145,6 +147,50 @@ final class ClauseHabits {
     return tokens.match(open - 1, "CAST|TRY_CAST|SAFE_CAST");
   }
 
+  private static Optional<Habit> list(Tokens tokens, int i) {
+    if (tokens.match(i, "ARRAY", "(") && !tokens.match(i + 2, "SELECT|FROM|WITH|(")) {
+      int end = tokens.after(i + 1);
+      return Optional.of(
+          tokens.habit(
+              i,
+              end,
+              "array(a, b) is written [a, b].",
+              Optional.of("[" + tokens.text(i + 2, end - 1) + "]")));
+    } else if (tokens.match(i - 1, "[", "OFFSET|SAFE_OFFSET|ORDINAL|SAFE_ORDINAL", "(")) {
+      int end = tokens.after(i + 1);
+      return Optional.of(
+          tokens.habit(
+              i,
+              end,
+              "A list's first item is items[1].",
+              Optional.of(
+                  tokens.text(i + 1, end)
+                      + (tokens.match(i, "OFFSET|SAFE_OFFSET") ? " + 1" : ""))));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Habit> withinGroup(Tokens tokens, int i) {
+    if (!tokens.match(i, "LISTAGG|STRING_AGG|ARRAY_AGG", "(")) {
+      return Optional.empty();
+    }
+    int within = tokens.after(i + 1);
+    if (!tokens.match(within, "WITHIN", "GROUP", "(")) {
+      return Optional.empty();
+    }
+    int end = tokens.after(within + 2);
+    // Without a separator DuckDB puts a comma, and the others nothing. Snowflake's lists drop
+    // nulls.
+    boolean certain = tokens.arguments(i + 1).size() == 2;
+    return Optional.of(
+        tokens.habit(
+            i,
+            end,
+            "The order goes inside the call, as in string_agg(x, ', ' ORDER BY y).",
+            Optional.of(tokens.text(i, within - 1) + " " + tokens.text(within + 3, end))
+                .filter(any -> certain)));
+  }
+
   private static Optional<Habit> show(Tokens tokens) {
     if (tokens.match(0, "SHOW", "TABLES", "IN")) {
       return Optional.of(tokens.habit(2, 3, "SHOW TABLES takes FROM.", Optional.of("FROM")));
@@ -179,6 +225,17 @@ final class ClauseHabits {
               i + 1,
               "Each part of a table's name is quoted by itself.",
               Sql.parsePath(token.text().replace("`", "")).map(Sql::path)));
+    } else if (tokens.match(i, "R")
+        && tokens.get(i + 1).text().startsWith("'")
+        && tokens.get(i + 1).start() == token.end()) {
+      return Optional.of(
+          tokens.habit(
+              i,
+              i + 1,
+              "Text needs no r before it: a backslash is never an escape.",
+              Optional.of("")));
+    } else if (tokens.match(i, "DIV") && tokens.get(i + 1).text().matches("\\d+")) {
+      return advice(tokens, i, "For a DIV b on whole numbers, write a // b.");
     } else if (tokens.match(i, "MINUS", "SELECT")) {
       return Optional.of(tokens.habit(i, i + 1, "MINUS is written EXCEPT.", Optional.of("EXCEPT")));
     } else if (tokens.match(i, "LATERAL", "VIEW|FLATTEN")) {

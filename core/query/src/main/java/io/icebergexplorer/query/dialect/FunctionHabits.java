@@ -37,7 +37,9 @@ public final class FunctionHabits {
                       sql ->
                           "%s(%s) is written %s."
                               .formatted(name, String.join(", ", parameters), sql)
-                              .replaceAll("\\w+_(format|unit)\\b", "$1")
+                              .replaceAll(
+                                  "(?:bare|calendar|snowflake|spark|trino|bigquery)_(format|unit)\\b",
+                                  "$1")
                               .replaceAll("[{}]", "")
                               .replace("args", "..."))
                   .stream(),
@@ -127,6 +129,7 @@ public final class FunctionHabits {
     return switch (parameter) {
       case "unit" -> bare.or(() -> quoted);
       case "bare_unit" -> bare.filter(unit -> !unit.equals("week"));
+      case "calendar_unit" -> bare.filter(unit -> !unit.matches("week|.*second"));
       case "week" -> bare.filter("week"::equals);
       case "interval" -> Optional.of(argument).filter(any -> interval);
       // A quoted unit marks DuckDB's own call, as in date_trunc('month', day).

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 enum TimeFormats {
   /** Snowflake's, Oracle's and PostgreSQL's, whose numbers may be in either case. */
   SNOWFLAKE(
-      "YYYY=%Y yyyy=%Y YY=%y yy=%y MM=%m mm=%m DD=%d dd=%d HH24=%H hh24=%H HH12=%I hh12=%I MI=%M mi=%M SS=%S ss=%S Mon=%b"),
+      "YYYY=%Y yyyy=%Y YY=%y yy=%y MM=%m mm=%m DD=%d dd=%d HH24=%H hh24=%H HH12=%I hh12=%I MI=%M mi=%M SS=%S ss=%S Mon=%b MMMM=%B"),
   SPARK(
       "yyyy=%Y yy=%y MMMM=%B MMM=%b MM=%m M=%-m dd=%d d=%-d HH=%H hh=%I mm=%M ss=%S EEEE=%A EEE=%a E=%a a=%p"),
   /** Trino's, which are MySQL's. */
