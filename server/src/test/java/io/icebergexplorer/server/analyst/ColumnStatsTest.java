@@ -7,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.server.Main;
+import io.icebergexplorer.testkit.lake.TableWriter;
+import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.DemoCatalog;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +148,30 @@ class ColumnStatsTest {
   }
 
   @Test
+  @Tag("slow")
+  void leavesOutWhatSaysLittle(@TempDir Path folder) {
+    try (TestLake lake = new TestLake(folder);
+        McpTestClient client = McpTestClient.serve(Main::run, lake.config())) {
+      TableWriter t =
+          lake.create("strikes", TestLake.schema("airport string, model string, speed int"));
+      t.append(
+          IntStream.range(0, 200)
+              .mapToObj(i -> t.row("CHICAGO O'HARE INTL", "OA-10A", i / 2))
+              .toList());
+      assertThat(
+              client
+                  .call("column_stats", "table", "t.strikes", "matching", "ohare")
+                  .findValuesAsText("value"))
+          .containsExactly("CHICAGO O'HARE INTL");
+      assertThat(
+              client
+                  .call("column_stats", "table", "t.strikes", "columns", List.of("speed"))
+                  .at("/columns/0/top_values"))
+          .hasSize(10);
+    }
+  }
+
+  @Test
   void refusesWhatIsNoConditionOrColumn() {
     assertThat(CLIENT.error("column_stats", "table", "t.crew", "filter", "true) OR (true"))
         .startsWith("invalid_sql: A filter is one condition");
@@ -198,6 +226,8 @@ class ColumnStatsTest {
 
   @Test
   void summarizes() {
+    assertThat(CLIENT.call("run_query", "sql", "SUMMARIZE t.bts_legs").get("summary").asText())
+        .contains("only approximates");
     assertThat(
             rows(
                 CLIENT,

@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.server.Main;
+import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +55,27 @@ class FindTest {
                 .call("list_tables", "search", "airports", "column", "city")
                 .findValuesAsText("name"))
         .containsExactly("t.airports");
+  }
+
+  @Test
+  void namesTheOtherTablesWhenNoneHasMostOfTheWords() {
+    assertThat(
+            CLIENT.call("list_tables", "search", "crew spotting volcanoes").get("summary").asText())
+        .endsWith("Besides, t has airports, airports_archive_2019, bts_legs.");
+    assertThat(CLIENT.call("list_tables", "search", "crew salary").get("summary").asText())
+        .doesNotContain("Besides");
+  }
+
+  @Test
+  @Tag("slow")
+  void aDigitThatEndsAShortNameIsPartOfIt(@TempDir Path folder) {
+    try (TestLake lake = new TestLake(folder);
+        McpTestClient client = McpTestClient.serve(Main::run, lake.config())) {
+      lake.create("air", TestLake.schema("co2_ppm double"));
+      lake.create("flights_2k", TestLake.schema("co_pilot string"));
+      assertThat(client.call("list_tables", "search", "CO2").findValuesAsText("name"))
+          .containsExactly("t.air");
+    }
   }
 
   @Test

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icebergexplorer.server.Main;
+import io.icebergexplorer.testkit.lake.TableWriter;
+import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.CommandRun;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
 import io.icebergexplorer.text.Json;
@@ -19,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -86,6 +90,30 @@ class SemanticModelTest {
   }
 
   @Test
+  @Tag("slow")
+  void itsPrimaryKeyPairsUpdates() throws IOException {
+    Path model =
+        Files.writeString(
+            folder.resolve("keys.yaml"),
+            "semantic_model: [{name: m, datasets: [{name: d, source: t.renamed, primary_key: [id]}]}]");
+    try (TestLake lake = new TestLake(folder.resolve("lake"));
+        McpTestClient client =
+            McpTestClient.serve(
+                Main::run,
+                lake.config("\"semantic_models\": " + Json.write(List.of(model.toString()))))) {
+      TableWriter t = lake.create("renamed", TestLake.schema("id int, name string"));
+      DataFile old = t.append(t.row(1, "old")).get(0);
+      t.table()
+          .newOverwrite()
+          .deleteFile(old)
+          .addFile(t.dataFile(List.of(t.row(1, "new"))))
+          .commit();
+      assertThat(client.call("table_changes", "table", "t.renamed").get("summary").asText())
+          .contains("0 deleted and 1 updated", "paired by id");
+    }
+  }
+
+  @Test
   void showsNothingOfWhatTheCallerMayNotSee() throws IOException {
     Path config =
         config(
@@ -129,6 +157,10 @@ class SemanticModelTest {
             "Metric payroll: No dataset has a field salary.");
     assertThat(check(MODEL.replace("source: t.crew", "table: t.crew"), UTF_8).out())
         .contains("The entry on line 15 has no source.");
+    assertThat(check(MODEL.replace("version: ", "version:\u00a0"), UTF_8).out())
+        .contains("Line 1 has a no-break space");
+    assertThat(check(MODEL.replace("source: t.crew", "source:\u00a0t.crew"), UTF_8).out())
+        .contains("Line 15 has a no-break space");
     assertThat(check(MODEL, ISO_8859_1).out()).contains("saved as UTF-8");
   }
 

@@ -10,6 +10,7 @@ import io.icebergexplorer.server.Main;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.CommandRun;
+import io.icebergexplorer.viewer.ViewerPage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,12 @@ class WithoutManifestsTest {
     assertThat(collected.summary())
         .containsPattern("small files, .* were not checked")
         .doesNotContain("Nothing needs fixing");
+    // The viewer opens an artifact without the server, so it has a copy of the sentence.
+    assertThat(ViewerPage.REPORT.asApp())
+        .contains(
+            collected
+                .summary()
+                .replaceFirst("(?s).*(The manifests were not read[^.]*\\.).*", "$1"));
     assertThat(collected.artifact().findings())
         .extracting(Finding::description)
         .singleElement()

@@ -91,6 +91,17 @@ class TableChangesTest {
   }
 
   @Test
+  void historySaysWhenItsTotalsCountDeletedRows() {
+    TableWriter t = table("with_deletes", "id long");
+    DataFile file = t.append(t.row(1L), t.row(2L)).get(0);
+    assertThat(CLIENT.call("table_history", "table", "t.with_deletes").get("summary").asText())
+        .doesNotContain("total_rows");
+    t.delete(t.positionDeletes(Map.of(file, List.of(0L))));
+    assertThat(CLIENT.call("table_history", "table", "t.with_deletes").get("summary").asText())
+        .contains("total_rows still counts");
+  }
+
+  @Test
   void pairsByIdentifierFieldsAndCountsRepeatedRows() {
     TableWriter t =
         LAKE.create(

@@ -37,6 +37,7 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
   private static final int MOST_HITS = 10;
 
   private static final int MOST_COLUMNS = 10;
+  private static final int BRIEF_COMMENT = 120;
 
   record Input(
       @Description(
@@ -59,11 +60,11 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> matchingColumns,
       @Description("Why the table could not be loaded.") Optional<String> error,
       @JsonUnwrapped Optional<SearchResults.Details> found) {
-    Entry with(List<String> columns, SearchResults.Details details) {
+    Entry with(List<String> columns, SearchResults.Details details, boolean brief) {
       return new Entry(
           name,
           kind,
-          comment,
+          brief ? comment.map(text -> Words.shorten(text, BRIEF_COMMENT)) : comment,
           rows,
           rowsExact,
           bytes,
@@ -216,7 +217,8 @@ final class ListTables implements Tool<ListTables.Input, ListTables.Output> {
         (entry, schema) ->
             entry.with(
                 SearchResults.matchingColumns(hit),
-                results.details(hit, schema.filter(any -> results.isContender(hit)))));
+                results.details(hit, schema.filter(any -> results.isContender(hit))),
+                !results.isContender(hit)));
   }
 
   /** {@code finish} also gets the schema, if the table could be loaded. */

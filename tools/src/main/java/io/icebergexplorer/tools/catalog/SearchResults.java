@@ -1,22 +1,30 @@
 package io.icebergexplorer.tools.catalog;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.catalog.History;
+import io.icebergexplorer.catalog.NamespaceName;
 import io.icebergexplorer.catalog.TableName;
 import io.icebergexplorer.catalog.TableOutline;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.explorer.Visit;
+import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.semantic.Meaning;
 import io.icebergexplorer.tools.semantic.SemanticModels;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 
 /**
@@ -29,6 +37,7 @@ record SearchResults(List<TableSearch.Hit> hits, Map<TableName, Meaning> meaning
   private static final int MOST_MATCHES = 4;
   private static final int MOST_CONTENDERS = 3;
   private static final int MOST_COLUMNS = 40;
+  private static final int ROOM_FOR_NAMES = 2000;
 
   /** What a table's entry gains in a search. */
   record Details(
@@ -90,7 +99,27 @@ record SearchResults(List<TableSearch.Hit> hits, Map<TableName, Meaning> meaning
                 : " "
                     + Words.count(failed.get(), "table")
                     + " could not be loaded, so only the name was searched.")
+            + (hits.isEmpty() || search.missesMost(hits.get(0)) ? others(tables, hits) : "")
             + models.note());
+  }
+
+  /** A model knows that birdstrikes are about planes and animals, which no stem can tell. */
+  private static String others(List<TableName> tables, List<TableSearch.Hit> hits) {
+    List<TableName> others = new ArrayList<>(tables);
+    hits.forEach(hit -> others.remove(hit.name()));
+    String names =
+        others.stream()
+            .collect(
+                groupingBy(
+                    name ->
+                        new NamespaceName(name.catalog(), name.namespace(), name.showsCatalog()),
+                    LinkedHashMap::new,
+                    Collectors.mapping(name -> Sql.name(name.name()), joining(", "))))
+            .entrySet()
+            .stream()
+            .map(namespace -> namespace.getKey() + " has " + namespace.getValue())
+            .collect(joining("; "));
+    return names.isEmpty() || names.length() > ROOM_FOR_NAMES ? "" : " Besides, " + names + ".";
   }
 
   /**

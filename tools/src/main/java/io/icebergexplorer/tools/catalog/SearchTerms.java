@@ -17,10 +17,10 @@ final class SearchTerms {
   private static final Analyzer ENGLISH = new EnglishAnalyzer();
   private static final LevenshteinDistance ONE_EDIT = new LevenshteinDistance(1);
 
-  /** Splits order_id, orderId, HTTPStatus and sales2025. */
+  /** Splits order_id, orderId, HTTPStatus and sales2025, but not CO2 or Q1. */
   private static final Pattern WORD_BREAK =
       Pattern.compile(
-          "[_.:]|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})|(?<=\\p{L})(?=\\d)|(?<=\\d)(?=\\p{L})");
+          "[_.:]|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})|(?<=\\p{L})(?=\\d\\d)|(?<=\\p{L}{3})(?=\\d)|(?<=\\d)(?=\\p{L})");
 
   private SearchTerms() {}
 

@@ -169,6 +169,17 @@ final class TableSearch {
         .toList();
   }
 
+  /** Whether a table lacks more than half of the words. */
+  boolean missesMost(Hit hit) {
+    return 2
+            * wanted.stream()
+                .filter(
+                    term ->
+                        hit.matches().stream().anyMatch(text -> likeness(term, text) > MISTYPED))
+                .count()
+        < wanted.size();
+  }
+
   private List<String> words() {
     return Splitter.onPattern("[^\\p{L}\\p{N}_]+")
         .omitEmptyStrings()

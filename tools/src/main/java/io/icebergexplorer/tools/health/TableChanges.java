@@ -3,6 +3,7 @@ package io.icebergexplorer.tools.health;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Multiset;
 import io.icebergexplorer.call.Cost;
+import io.icebergexplorer.catalog.SchemaColumn;
 import io.icebergexplorer.catalog.TableVersion;
 import io.icebergexplorer.config.Config;
 import io.icebergexplorer.error.ErrorCode;
@@ -14,12 +15,14 @@ import io.icebergexplorer.query.Answer;
 import io.icebergexplorer.query.WaysForward;
 import io.icebergexplorer.query.changes.RowChanges;
 import io.icebergexplorer.query.changes.RowComparison;
+import io.icebergexplorer.query.changes.RowKey;
 import io.icebergexplorer.query.compute.ResultSink;
 import io.icebergexplorer.query.plan.QuerySpec;
 import io.icebergexplorer.query.price.Price;
 import io.icebergexplorer.query.result.ResultTable;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.text.Json;
+import io.icebergexplorer.text.Sql;
 import io.icebergexplorer.text.Words;
 import io.icebergexplorer.tools.Description;
 import io.icebergexplorer.tools.Page;
@@ -30,6 +33,7 @@ import io.icebergexplorer.tools.query.Pager;
 import io.icebergexplorer.tools.query.QueryResult;
 import io.icebergexplorer.tools.query.QueryTools;
 import io.icebergexplorer.tools.query.ResultPage;
+import io.icebergexplorer.tools.semantic.SemanticModels;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -52,7 +56,7 @@ final class TableChanges implements Tool<TableChanges.Input, TableChanges.Output
           Optional<String> from,
       @Description("Likewise. Default: now.") Optional<String> to,
       @Description(
-              "The columns that identify a row, to pair updates. Default: the table's identifier fields, or row lineage.")
+              "The columns that identify a row, to pair updates. Default: the table's identifier fields, row lineage, or the semantic model's primary key.")
           Optional<List<String>> key,
       @Description("Compare only these and the key, which is cheaper.")
           Optional<List<String>> columns,
@@ -116,8 +120,28 @@ final class TableChanges implements Tool<TableChanges.Input, TableChanges.Output
     if (input.to().isPresent()) {
       timeline.checkOrder(from, to);
     }
-    return RowComparison.of(
-        from, to, input.key().orElse(List.of()), input.columns().orElse(List.of()));
+    List<String> columns = input.columns().orElse(List.of());
+    RowComparison comparison = RowComparison.of(from, to, input.key().orElse(List.of()), columns);
+    return comparison.key().kind() == RowKey.Kind.NONE
+        ? RowComparison.of(from, to, modelKey(comparison, visit), columns)
+        : comparison;
+  }
+
+  /**
+   * The semantic model's primary key, unless a part of it is computed or is newer than these
+   * versions.
+   */
+  private static List<String> modelKey(RowComparison comparison, Visit visit) {
+    List<String> key =
+        new SemanticModels(visit).meaning(comparison.to().table().name()).primaryKey();
+    return key.stream()
+            .allMatch(
+                part ->
+                    Sql.parsePath(part)
+                        .flatMap(path -> SchemaColumn.find(comparison.schema(), path))
+                        .isPresent())
+        ? key
+        : List.of();
   }
 
   /** The gate's advice is for a caller who wrote the SQL, and is put in this tool's terms. */

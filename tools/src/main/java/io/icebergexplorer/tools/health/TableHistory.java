@@ -71,6 +71,10 @@ final class TableHistory implements Tool<TableHistory.Input, TableHistory.Output
             + (from.isEmpty() ? timeline.note(to) : "")
             + difference.map(Difference::inWords).orElse("")
             + (firstPage ? schemas.note() : "")
+            + (commits.stream()
+                    .anyMatch(commit -> commit.number("total-delete-files").orElse(0L) > 0)
+                ? " total_rows still counts the rows that delete files remove; count(*) does not."
+                : "")
             + page.note();
     return new Output(
         summary,

@@ -137,6 +137,12 @@ public record QueryResult(
     return page.extent()
         + (page.start() == 0 ? origin(answer) : ", kept from the query's run.")
         + page.approximation().map(estimate -> " " + estimate.inWords()).orElse("")
+        + (page.table().columns().stream()
+                .map(ResultTable.Column::name)
+                .toList()
+                .containsAll(List.of("approx_unique", "q50"))
+            ? " SUMMARIZE only approximates approx_unique and the quartiles; column_stats gives exact ones."
+            : "")
         + wayToMore(answer, page)
         + page.omissions();
   }

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -43,6 +45,9 @@ final class OssieFile {
   private static final List<String> SQL_DIALECTS =
       List.of("ANSI_SQL", "DATABRICKS", "SNOWFLAKE", "BIGQUERY");
 
+  private static final Pattern NO_BREAK_SPACE =
+      Pattern.compile("(?m)(?:^[ -]*+|[{,] ?)[a-z_]++:\\u00a0|^[ -]*+\\u00a0[\\h-]*+[a-z_]++:");
+
   private OssieFile() {}
 
   static List<SemanticModel> read(Path file) {
@@ -61,7 +66,9 @@ final class OssieFile {
       }
       LoaderOptions options = new LoaderOptions();
       options.setMergeOnCompose(true);
-      return new Yaml(options).compose(new StringReader(CharStreams.toString(text)));
+      String yaml = CharStreams.toString(text);
+      checkSpaces(yaml);
+      return new Yaml(options).compose(new StringReader(yaml));
     } catch (NoSuchFileException e) {
       throw fault("There is no such file. Correct semantic_models in the config.");
     } catch (IOException e) {
@@ -75,6 +82,17 @@ final class OssieFile {
               + ".");
     } catch (YAMLException e) {
       throw fault("It is not valid YAML: " + ExplorerException.rootMessage(e) + ".");
+    }
+  }
+
+  /** YAML takes a no-break space for part of a key, and then fails elsewhere or not at all. */
+  private static void checkSpaces(String yaml) {
+    Matcher space = NO_BREAK_SPACE.matcher(yaml);
+    if (space.find()) {
+      throw fault(
+          "Line "
+              + yaml.substring(0, space.end()).lines().count()
+              + " has a no-break space beside a key, as text copied from a web page may. Type a plain space there.");
     }
   }
 

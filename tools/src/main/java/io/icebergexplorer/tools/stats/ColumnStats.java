@@ -28,10 +28,12 @@ import io.icebergexplorer.tools.Tool;
 import io.icebergexplorer.tools.ToolSpec;
 import io.icebergexplorer.tools.health.RowFilters;
 import io.icebergexplorer.tools.query.QueryResult;
+import io.icebergexplorer.tools.query.QueryTools;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The tool {@code column_stats}. */
@@ -49,8 +51,7 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
       @Description("A snapshot id, branch, tag or ISO time. Default: now.") Optional<String> at,
       @Description("Estimate from a sample if the exact answer costs too much.")
           Optional<Boolean> approximate,
-      @Description("Refuse above this many bytes. It can only lower the limits.")
-          Optional<Long> maxBytes) {}
+      @Description(QueryTools.MAX_BYTES) Optional<Long> maxBytes) {}
 
   record Sampled(double confidence, @Description("Of the smallest sample.") double sampledShare) {}
 
@@ -112,7 +113,10 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
     Stats stats =
         withWaysForward(() -> gather(columns, request, input.approximate().orElse(false), visit));
     List<ColumnProfile> shown =
-        stats.columns().stream()
+        matching
+            .map(spelling -> withoutGuesses(stats.columns(), spelling))
+            .orElse(stats.columns())
+            .stream()
             .sorted(
                 Comparator.comparingInt(
                     column ->
@@ -192,6 +196,23 @@ public final class ColumnStats implements Tool<ColumnStats.Input, ColumnStats.Ou
       }
       return false;
     }
+  }
+
+  /** Once a column holds the text, those that only have something like it are noise. */
+  private static List<ColumnProfile> withoutGuesses(
+      List<ColumnProfile> columns, Spelling spelling) {
+    Predicate<String> mayHold = value -> spelling.isIn(value) || value.endsWith("…");
+    List<ColumnProfile> holders =
+        columns.stream()
+            .filter(
+                column ->
+                    column.topValues().stream().map(top -> top.value().asText()).anyMatch(mayHold))
+            .toList();
+    return holders.stream()
+            .flatMap(column -> column.topValues().stream())
+            .anyMatch(top -> spelling.isIn(top.value().asText()))
+        ? holders
+        : columns;
   }
 
   private static String nearest(Spelling spelling, List<ColumnProfile> columns) {

@@ -29,6 +29,8 @@ final class ExactStats {
   /** Far more of a value than is shown, so that a secret in it is seen whole. */
   private static final String TEXT = "left(CAST(v AS VARCHAR), 10000)";
 
+  private static final int FEW_VALUES = 10;
+
   private final StatsRequest request;
   private final Queries queries;
   private final List<StatsColumn> columns;
@@ -120,8 +122,15 @@ final class ExactStats {
         spread && column.hasQuantiles() ? quantiles(column, values, session) : Map.of(),
         spread && distinct == values && distinct > request.topValues()
             ? List.of()
-            : topValues(column, session),
+            : topValues(column, mostTopValues(column, distinct), session),
         Map.of());
+  }
+
+  /** Of more numbers or times than can be listed, the quantiles say more than a long list. */
+  private int mostTopValues(StatsColumn column, long distinct) {
+    return column.hasQuantiles() && request.matching().isEmpty() && distinct > request.topValues()
+        ? Math.min(FEW_VALUES, request.topValues())
+        : request.topValues();
   }
 
   private static Map<String, JsonNode> quantiles(StatsColumn column, long values, Session session) {
@@ -140,7 +149,7 @@ final class ExactStats {
     return quantiles;
   }
 
-  private List<ColumnProfile.Frequency> topValues(StatsColumn column, Session session) {
+  private List<ColumnProfile.Frequency> topValues(StatsColumn column, int most, Session session) {
     List<ColumnProfile.Frequency> top = new ArrayList<>();
     session.query(
         "SELECT %s, n FROM (SELECT v, n, %s AS likeness FROM counts WHERE v IS NOT NULL) WHERE likeness >= %s QUALIFY likeness >= least(max(likeness) OVER (), 1) - %s ORDER BY likeness DESC, n DESC, v LIMIT %s"
@@ -149,7 +158,7 @@ final class ExactStats {
                 request.matching().map(spelling -> spelling.likeness("v")).orElse("1"),
                 Spelling.LEAST_LIKENESS,
                 Spelling.MOST_BEHIND,
-                request.topValues()),
+                most),
         row ->
             top.add(
                 new ColumnProfile.Frequency(

@@ -64,7 +64,7 @@ public record UnmatchedText(Source source, SchemaColumn column, String text) {
     record Arguments(String table, List<String> columns, String matching) {}
     String message =
         (nearest.isEmpty()
-                ? "If you expected rows, the text may be spelled differently. column_stats finds the spelling: "
+                ? "If you expected rows, the text may be spelled differently. ILIKE ignores case, and column_stats finds the spelling: "
                 : column.name()
                     + " has "
                     + nearest.stream().map(Sql::string).collect(joining(", "))
