@@ -123,8 +123,8 @@ async function acceptOn(transport, t, env) {
   const name = randomUUID().slice(0, 8);
   const server = await watchedServers[transport](user, join(user.home, `${name}-state`));
   const terminal = await connectedTerminal(name, only(server.settings), env);
-  t.after(() => {
-    terminal.close();
+  t.after(async () => {
+    await terminal.close();
     return server.stop();
   });
 

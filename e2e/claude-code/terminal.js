@@ -1,6 +1,11 @@
 // A program in a tmux window of 80 columns, as a person would see it and type into it.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
+
+/** An ended process that nobody has collected yet has the state Z. */
+function isRunning(pid) {
+  return /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
+}
 
 export function openTerminal(command, { socket, cwd, env }) {
   const tmux = (...args) =>
@@ -30,6 +35,13 @@ export function openTerminal(command, { socket, cwd, env }) {
       }
       throw new Error(`The screen never showed ${pattern}:\n${screen()}`);
     },
-    close: () => tmux("kill-server"),
+    /** Waits for the program to end, since it writes logs until then. */
+    async close() {
+      const pid = tmux("display-message", "-p", "#{pane_pid}").trim();
+      tmux("kill-server");
+      for (let tries = 0; tries < 150 && isRunning(pid); tries++) {
+        await setTimeout(200);
+      }
+    },
   };
 }

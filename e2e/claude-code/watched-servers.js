@@ -7,7 +7,9 @@ import { createServer, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 
-function stdio({ launcher }, state) {
+async function stdio({ launcher, run }, state) {
+  // An installation's first start is slow, and Claude Code then settles for an older revision.
+  await run(launcher, "serve");
   const copy = `${state}.jsonl`;
   return {
     settings: {
