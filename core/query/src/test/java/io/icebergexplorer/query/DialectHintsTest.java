@@ -49,6 +49,11 @@ class DialectHintsTest {
 
   static Stream<Arguments> certain() {
     return Stream.of(
+        arguments(
+            "SELECT nvl(year(CAST(day AS TIMESTAMP(3))), 0) FROM {t} WHERE id = 1", "[[2024]]"),
+        arguments(
+            "SELECT last_value(note) IGNORE NULLS OVER (ORDER BY id) IS NULL, ieee_divide(id, 1 + 3) FROM {t} ORDER BY id DESC LIMIT 1",
+            "[[false,0.5]]"),
         arguments("SELECT TOP 1 NVL(note, 'none') FROM {t} ORDER BY id DESC -- last", "[['none']]"),
         arguments("SELECT n FROM (SELECT DISTINCT TOP (1) id AS n FROM {t} ORDER BY 1) x", "[[1]]"),
         arguments("SELECT sum(IFF(id > 1, nvl2(note, 5, 7), zeroifnull(NULL))) FROM {t}", "[[7]]"),
@@ -122,6 +127,9 @@ class DialectHintsTest {
       textBlock =
           """
       SELECT regexp_like(note, 'a'), nvl(id, 1) FROM {t} | regexp_full_match
+      SELECT id <=> 1 FROM {t} | IS NOT DISTINCT FROM
+      SELECT TIMESTAMP(day) FROM {t} | AS TIMESTAMPTZ for an instant
+      SELECT next_day(day, 'MON') FROM {t} | The next Monday
       SELECT to_char(id, '999.99') FROM {t} | for a number
       SELECT datediff(week, day, day) FROM {t} | count weeks differently
       SELECT date_trunc(day, month) FROM {t} | is written

@@ -137,9 +137,9 @@ final class SqlGuard {
         throw ErrorCode.INVALID_SQL.error(
             FunctionHabits.knows(name)
                 ? "DuckDB has no function " + name + "."
-                : "The function "
+                : "There is no function "
                     + Words.shorten(name, 100)
-                    + " does not exist in DuckDB's SQL, or is not allowed here because it sees the server."
+                    + " here. The dialect is DuckDB's, without the functions that read files or settings."
                     + typo(name));
       }
       if (name.equals("age") && Syntax.arguments(node).size() + path.size() == 2) {

@@ -236,6 +236,22 @@ final class ClauseHabits {
               Optional.of("")));
     } else if (tokens.match(i, "DIV") && tokens.get(i + 1).text().matches("\\d+")) {
       return advice(tokens, i, "For a DIV b on whole numbers, write a // b.");
+    } else if (tokens.match(i, "TIMESTAMP", "(")
+        && !tokens.get(i + 2).text().matches("\\d+")
+        && !tokens.match(i - 1, "AT|OF")) {
+      return advice(
+          tokens,
+          i,
+          "For TIMESTAMP(x), write CAST(x AS TIMESTAMP), or AS TIMESTAMPTZ for an instant.");
+    } else if (tokens.match(i, "<", "=", ">")) {
+      return advice(tokens, i, "For a <=> b, write a IS NOT DISTINCT FROM b.");
+    } else if (tokens.match(i, ")", "IGNORE|RESPECT", "NULLS")) {
+      return Optional.of(
+          tokens.habit(
+              i,
+              i + 3,
+              "IGNORE NULLS goes inside the call's brackets.",
+              Optional.of(" " + tokens.text(i + 1, i + 3) + ")")));
     } else if (tokens.match(i, "MINUS", "SELECT")) {
       return Optional.of(tokens.habit(i, i + 1, "MINUS is written EXCEPT.", Optional.of("EXCEPT")));
     } else if (tokens.match(i, "LATERAL", "VIEW|FLATTEN")) {
