@@ -103,9 +103,9 @@ public final class EmbeddedEngine implements Engine {
             quoter,
             samples(quoter, gatedFetcher, context),
             plan -> exact(plan, quoter, gatedFetcher, context),
-            (plan, mayRead) ->
+            (whole, mayRead) ->
                 PrunedPlan.of(
-                    plan,
+                    whole,
                     EmbeddedQuery.MOST_STAGES,
                     mayRead,
                     quoter,
@@ -169,7 +169,7 @@ public final class EmbeddedEngine implements Engine {
                 pin ->
                     Optional.of(
                             PrunedPlan.of(
-                                plan,
+                                quoter.quote(plan),
                                 pin.stages(),
                                 Cost.ZERO::equals,
                                 quoter,

@@ -8,6 +8,7 @@ import io.icebergexplorer.query.estimate.SampleFitter;
 import io.icebergexplorer.query.estimate.SamplePlanner;
 import io.icebergexplorer.query.gate.QueryAccount;
 import io.icebergexplorer.query.plan.QueryPlan;
+import io.icebergexplorer.query.price.Quote;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,26 +25,28 @@ record ExactOrEstimate(
     Quoter quoter,
     SamplePlanner samples,
     Function<QueryPlan, PricedQuery> exact,
-    BiFunction<QueryPlan, Predicate<Cost>, PrunedPlan> pruning,
+    BiFunction<Quote, Predicate<Cost>, PrunedPlan> pruning,
     Function<StagedQuote, PricedQuery> reading) {
 
   /** Unless the query {@code runsAtOnce}, only what is cached can prune its sample. */
   PricedQuery price(QueryPlan plan, long seed, boolean runsAtOnce) {
-    if (fits(plan)) {
+    Quote whole = quoter.unstaged(plan);
+    if (fits(whole)) {
       return exact.apply(plan);
     }
     context.account().concerns(plan.tables());
     PrunedPlan pruned =
         pruning.apply(
-            plan, price -> price.equals(Cost.ZERO) || (runsAtOnce && takesNoQuestion(price)));
+            whole, price -> price.equals(Cost.ZERO) || (runsAtOnce && takesNoQuestion(price)));
     // The exact answer finds those stages cached, and so keeps to the pruned plan's price.
-    if (pruned.stages() > 0 && fits(pruned.plan())) {
+    if (pruned.stages() > 0 && fits(pruned.quote())) {
       return exact.apply(plan);
     }
     try {
-      SampleFitter fitter = samples.forRun(quoter.unstaged(pruned.plan()), pruned.stages(), room());
-      // The footers that were read meanwhile may have lowered the price.
-      if (fits(pruned.plan())) {
+      Cost spent = context.account().spent();
+      SampleFitter fitter = samples.forRun(pruned.quote(), pruned.stages(), room());
+      // Footers that were read meanwhile may have lowered the price.
+      if (!context.account().spent().equals(spent) && fits(quoter.unstaged(pruned.plan()))) {
         return exact.apply(plan);
       }
       SampleFit fit = fitter.fit(this::room, seed);
@@ -70,8 +73,8 @@ record ExactOrEstimate(
     }
   }
 
-  private boolean fits(QueryPlan plan) {
-    Cost price = quoter.unstaged(plan).ceiling();
+  private boolean fits(Quote quote) {
+    Cost price = quote.ceiling();
     // A free answer must not need the ledger.
     return price.equals(Cost.ZERO) || price.within(room());
   }

@@ -3,6 +3,7 @@ package io.icebergexplorer.query.engine;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.compute.Compute;
 import io.icebergexplorer.query.plan.QueryPlan;
+import io.icebergexplorer.query.price.Quote;
 import io.icebergexplorer.query.report.PlanReport;
 import io.icebergexplorer.query.stage.Stage;
 import java.util.Optional;
@@ -14,19 +15,23 @@ import java.util.function.Predicate;
  *
  * @param stages how many it took
  */
-record PrunedPlan(QueryPlan plan, int stages) {
+record PrunedPlan(Quote quote, int stages) {
+  QueryPlan plan() {
+    return quote.plan();
+  }
+
   /** Runs up to so many stages, as long as each has a price that passes. */
   static PrunedPlan of(
-      QueryPlan whole,
+      Quote whole,
       int mostStages,
       Predicate<Cost> mayRead,
       Quoter quoter,
       GatedFetcher gatedFetcher,
       Compute compute) {
-    QueryPlan plan = whole;
+    Quote current = whole;
     int stages = 0;
     for (; stages < mostStages; stages++) {
-      Optional<Stage> stage = Stage.firstPruning(quoter.quote(plan));
+      Optional<Stage> stage = Stage.firstPruning(current);
       Optional<StagedQuote> own =
           stage
               .map(next -> quoter.of(next.plan(), false))
@@ -40,8 +45,8 @@ record PrunedPlan(QueryPlan plan, int stages) {
               () -> PlanReport.of(own.get().whole(), Optional.empty()),
               (quote, files) ->
                   compute.over(quote, files, session -> stage.orElseThrow().probe(quote, session)));
-      plan = ((Stage.Narrowed) progress).plan();
+      current = quoter.unstaged(((Stage.Narrowed) progress).plan());
     }
-    return new PrunedPlan(plan, stages);
+    return new PrunedPlan(current, stages);
   }
 }

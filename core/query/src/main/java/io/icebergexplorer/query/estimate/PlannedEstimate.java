@@ -53,6 +53,10 @@ public final class PlannedEstimate {
     return plan;
   }
 
+  List<PlannedFile> sampledFiles() {
+    return plan.scans().get(query.scanIndex()).files();
+  }
+
   public SamplePin pin() {
     return pin;
   }

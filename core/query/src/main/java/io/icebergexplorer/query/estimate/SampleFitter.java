@@ -1,6 +1,5 @@
 package io.icebergexplorer.query.estimate;
 
-import com.google.common.base.Suppliers;
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.parquet.Footer;
 import io.icebergexplorer.query.price.Quote;
@@ -35,16 +34,12 @@ public final class SampleFitter {
   private final Population population;
   private final SamplePricing pricing;
   private final boolean isOffer;
-  private final Supplier<Optional<Strips>> strips;
 
   /** For an offer it reads one footer at most. */
   SampleFitter(Population population, SamplePricing pricing, boolean isOffer) {
     this.population = population;
     this.pricing = pricing;
     this.isOffer = isOffer;
-    this.strips =
-        Suppliers.memoize(
-            () -> Strips.of(population.query().scan(), population.frame(), this::readFooter));
   }
 
   /**
@@ -55,41 +50,42 @@ public final class SampleFitter {
   public SampleFit fit(Supplier<Cost> room, long seed) {
     Cost others = pricing.quote(population.query().reading(new Sample(List.of(), false))).ceiling();
     if (!others.within(room.get())) {
-      return needsRoom(otherTablesTooLarge(others, room.get()), LEAST_BLOCKS, others, seed);
+      return needsRoom(
+          otherTablesTooLarge(others, room.get()), LEAST_BLOCKS, strips(List.of()), others, seed);
     }
     Frame frame = population.frame();
     long free = room.get().minus(others).bytes();
     int count = frame.mostBlocks(MOST_BLOCKS, blocks -> frame.bytesOf(blocks) <= free);
-    boolean tooFew = count < AMPLE_BLOCKS || Strata.of(frame, count).leastBlocks() > count;
-    return (tooFew ? strips.get() : Optional.<Strips>empty())
-        .flatMap(sizes -> fitStrips(sizes, Math.max(LEAST_BLOCKS, 2 * count), room, others, seed))
-        .orElseGet(() -> fitRowGroups(count, room, others, seed));
+    Optional<SampleFit.Priced> rowGroups = fitRowGroups(count, room, others, seed);
+    if (rowGroups.isPresent() && count >= AMPLE_BLOCKS) {
+      return rowGroups.get();
+    }
+    Optional<Strips> strips =
+        strips(rowGroups.map(fit -> fit.estimate().sampledFiles()).orElse(List.of()));
+    int least = rowGroups.isPresent() ? 2 * count : LEAST_BLOCKS;
+    return strips
+        .flatMap(sizes -> fitStrips(sizes, least, room, others, seed))
+        .or(() -> rowGroups)
+        .orElseGet(() -> tooFewBlocks(count, room.get(), strips, others, seed));
   }
 
-  private SampleFit fitRowGroups(int most, Supplier<Cost> room, Cost others, long seed) {
+  private Optional<SampleFit.Priced> fitRowGroups(
+      int most, Supplier<Cost> room, Cost others, long seed) {
     int count = most;
-    while (count >= LEAST_BLOCKS) {
-      Strata strata = Strata.of(population.frame(), count);
-      if (strata.leastBlocks() > count) {
-        return needsRoom(tooManyStrata(strata, count), strata.leastBlocks(), others, seed);
-      }
+    while (count >= LEAST_BLOCKS && Strata.of(population.frame(), count).leastBlocks() <= count) {
       PlannedEstimate estimate = population.draw(Optional.empty(), count, seed);
       Quote quote = pricing.quote(estimate.plan());
       if (!isOffer && quote.ceiling().within(room.get())) {
         quote = pricing.withFooters(quote);
       }
-      if (quote.ceiling().within(room.get())) {
-        return new SampleFit.Priced(estimate, quote);
+      Cost left = room.get();
+      if (quote.ceiling().within(left)) {
+        return Optional.of(new SampleFit.Priced(estimate, quote));
       }
-      double share = fittingShare(quote.ceiling().minus(others), room.get().minus(others));
+      double share = fittingShare(quote.ceiling().minus(others), left.minus(others));
       count = Math.min(count - 1, Math.max(LEAST_BLOCKS, (int) (count * share)));
     }
-    return needsRoom(
-        "an interval needs at least %s blocks of %s, and the limit of %s holds fewer."
-            .formatted(LEAST_BLOCKS, table(), room.get().inWords()),
-        LEAST_BLOCKS,
-        others,
-        seed);
+    return Optional.empty();
   }
 
   private Optional<SampleFit> fitStrips(
@@ -125,18 +121,38 @@ public final class SampleFitter {
         (double) room.requests() / Math.max(1, sample.requests()));
   }
 
+  private Optional<Strips> strips(List<PlannedFile> opened) {
+    return Strips.of(population.query().scan(), population.frame(), opened, this::readFooter);
+  }
+
   private Optional<Footer> readFooter(PlannedFile file) {
     pricing.withFooters(pricing.quote(population.query().readingOnly(List.of(file))));
     return population.footer(file);
   }
 
-  private SampleFit.NeedsRoom needsRoom(String reason, int atLeast, Cost others, long seed) {
+  /** {@code count} is how many row groups the limit's bytes hold on average. */
+  private SampleFit.NeedsRoom tooFewBlocks(
+      int count, Cost room, Optional<Strips> strips, Cost others, long seed) {
+    int held = (int) Math.min(count, room.requests());
+    Strata strata = Strata.of(population.frame(), Math.max(held, LEAST_BLOCKS));
+    return strata.leastBlocks() > LEAST_BLOCKS && held >= LEAST_BLOCKS
+        ? needsRoom(tooManyStrata(strata), strata.leastBlocks(), strips, others, seed)
+        : needsRoom(
+            "an interval needs at least %s blocks of %s, and the limit of %s holds fewer."
+                .formatted(LEAST_BLOCKS, table(), room.inWords()),
+            LEAST_BLOCKS,
+            strips,
+            others,
+            seed);
+  }
+
+  private SampleFit.NeedsRoom needsRoom(
+      String reason, int atLeast, Optional<Strips> strips, Cost others, long seed) {
     Frame frame = population.frame();
     int count = Math.max(atLeast, Strata.of(frame, atLeast).leastBlocks());
     // Twice what they are likely to cost, since pages that do not start with a strip cost more.
     Optional<Long> forStrips =
         strips
-            .get()
             .flatMap(sizes -> sizes.leastCost(count))
             .map(cost -> others.bytes() + 2 * cost.bytes());
     int blocks = frame.candidates().size();
@@ -171,13 +187,12 @@ public final class SampleFitter {
         .formatted(table(), others.inWords(), room.inWords());
   }
 
-  private String tooManyStrata(Strata strata, int count) {
-    return strata.whole().size() > count / 2
+  private String tooManyStrata(Strata strata) {
+    return strata.whole().size() > strata.leastBlocks() / 2
         ? "the manifests of " + table() + " have no believable row counts to scale a sample by."
-        : "its rows lie apart in %s, and the limit holds only %s of the %s that it takes to sample each. Group by something coarser, such as the month, or filter."
+        : "its rows lie apart in %s, and the limit does not hold the %s that it takes to sample each. Group by something coarser, such as the month, or filter."
             .formatted(
                 Words.count(strata.parts().size(), "group"),
-                Words.number(count),
                 Words.count(strata.leastBlocks(), "block"));
   }
 

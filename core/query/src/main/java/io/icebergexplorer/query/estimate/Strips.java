@@ -1,5 +1,7 @@
 package io.icebergexplorer.query.estimate;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.icebergexplorer.call.Cost;
 import io.icebergexplorer.query.draw.SampleBlock;
 import io.icebergexplorer.query.draw.Zone;
@@ -36,9 +38,14 @@ final class Strips {
   /**
    * Empty unless a typical row group has many pages and an index of them. It may read that one's
    * footer.
+   *
+   * @param opened files whose footers have been read, of which one saves that round trip
    */
   static Optional<Strips> of(
-      Scan scan, Frame rowGroups, Function<PlannedFile, Optional<Footer>> footers) {
+      Scan scan,
+      Frame rowGroups,
+      List<PlannedFile> opened,
+      Function<PlannedFile, Optional<Footer>> footers) {
     long pageRows = Zone.pageRows(scan.source().table().metadata());
     List<Frame.Candidate> large =
         rowGroups.candidates().stream()
@@ -50,7 +57,13 @@ final class Strips {
     if (Frame.rows(large) <= Frame.rows(rowGroups.candidates()) / 2) {
       return Optional.empty();
     }
-    SampleBlock typical = large.get(large.size() / 2).block();
+    Set<String> locations = opened.stream().map(file -> file.file().location()).collect(toSet());
+    List<Frame.Candidate> atHand =
+        large.stream()
+            .filter(candidate -> locations.contains(candidate.block().file().file().location()))
+            .toList();
+    List<Frame.Candidate> choice = atHand.isEmpty() ? large : atHand;
+    SampleBlock typical = choice.get(choice.size() / 2).block();
     FileColumns columns = FileColumns.of(scan, scan.settled().in(typical.file()), Set.of());
     return footers
         .apply(typical.file())
