@@ -1,6 +1,7 @@
 package io.icebergexplorer.testkit.lake;
 
-import io.icebergexplorer.cache.Workspace;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.icebergexplorer.sandbox.CatalogConfig;
 import io.icebergexplorer.sandbox.SandboxConfig;
 import io.icebergexplorer.sandbox.SandboxOptions;
@@ -44,7 +45,7 @@ public final class TestLake implements AutoCloseable {
   public static TestLake untilExit() {
     try {
       Path folder = Files.createTempDirectory("lake");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> Workspace.deleteFolder(folder)));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
       return new TestLake(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -121,5 +122,14 @@ public final class TestLake implements AutoCloseable {
   public void close() {
     server.close();
     s3.close();
+  }
+
+  private static void delete(Path folder) {
+    try {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      // Other threads may still be writing as the process ends.
+      System.err.println("Cannot delete " + folder + ": " + e.getMessage());
+    }
   }
 }
