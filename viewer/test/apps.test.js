@@ -1,5 +1,6 @@
 // Charts and reports from the real server: as files, and as MCP Apps under the official host library.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
@@ -8,6 +9,9 @@ import { getToolUiResourceUri } from "@modelcontextprotocol/ext-apps/app-bridge"
 import axe from "axe-core";
 import { buildSync } from "esbuild";
 import { ENVIRONMENT, LAUNCHER, launch, open, pathOf, watch } from "./harness.js";
+
+// Earlier runs may have cached so much that the exact answer would replace an estimate.
+rmSync(pathOf("state/iceberg-explorer/demo/state/cache"), { recursive: true, force: true });
 
 const client = new Client({ name: "apps-test", version: "1" });
 await client.connect(
