@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +57,7 @@ class WorkloadsTest {
         "optimize_plan", "table", "db.t0", "workload", Map.of("text", List.of(texts)));
   }
 
+  @Tag("slow")
   @Test
   void skipsStatementsThatEndTheirWorkerAndReadsTheRest() {
     String crash =

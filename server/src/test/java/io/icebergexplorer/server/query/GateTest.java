@@ -34,6 +34,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -294,6 +295,7 @@ class GateTest {
     }
   }
 
+  @Tag("slow")
   @Test
   void twoProcessesCannotOverspendOneBudget() {
     Path config = lake.config("\"limits\": {\"bytes_per_day\": \"2MiB\"}");
@@ -400,6 +402,7 @@ class GateTest {
     }
   }
 
+  @Tag("slow")
   @Test
   void theTimeoutStopsReadingButNotAPersonWhoThinks() {
     try (McpTestClient client = serve("\"ask_above_bytes\": 0, \"timeout_seconds\": 4")) {

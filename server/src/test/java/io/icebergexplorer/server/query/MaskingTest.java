@@ -20,6 +20,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -99,6 +100,7 @@ class MaskingTest {
   }
 
   /** In a process of its own, since a secret is remembered for the life of one. */
+  @Tag("slow")
   @Test
   void aSecretThatIsOneOfOurWordsBreaksNoReportAndNoAdvice() {
     Path weak =
