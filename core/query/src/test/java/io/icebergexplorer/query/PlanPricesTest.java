@@ -19,6 +19,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * whatever other queries cache between pricing and running. For a long run: {@code
  * -Dproperty.tables=100}.
  */
+@Tag("slow")
 class PlanPricesTest {
   private static final int TABLES = Integer.getInteger("property.tables", 3);
   private static final int COLUMNS = 6;

@@ -21,9 +21,11 @@ import org.apache.iceberg.rest.requests.PlanTableScanRequestParser;
 import org.apache.iceberg.rest.responses.FetchScanTasksResponse;
 import org.apache.iceberg.rest.responses.FetchScanTasksResponseParser;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A catalog that hides its manifests, plans in the background and vends keys only with a plan. */
+@Tag("slow")
 class ServerPlanningTest extends Fixture {
   private final Map<String, FileScanTask> tasks = new ConcurrentHashMap<>();
   private final AtomicInteger polls = new AtomicInteger();

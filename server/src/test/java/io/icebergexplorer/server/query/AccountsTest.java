@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is fetched is fetched once and counted, and a ledger in trouble stops only what it must. */
 @Timeout(120)
+@Tag("slow")
 class AccountsTest {
   private static final String SCAN = Readings.query("t.readings");
   private static final String COUNT = "SELECT count(*) FROM t.readings$files";
