@@ -25,7 +25,10 @@ export const settled = (page) =>
   );
 
 export const selectedId = (page) => page.locator("#snapshot h3 code").textContent();
-export const showTab = (page, name) => page.getByRole("tab", { name }).click();
+export const showTab = async (page, name) => {
+  await page.getByRole("tab", { name }).click();
+  await settled(page);
+};
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 export const chartData = (page, name) =>
   region(page, name)

@@ -230,6 +230,12 @@ viewerTest(
     assert.ok((await page.getByRole("option").count()) < 60);
     await page.screenshot({ path: pathOf("long.png") });
 
+    const graph = page.getByRole("listbox");
+    await graph.evaluate((element) => element.scrollTo(0, 0));
+    await page.locator("#snapshot-0").waitFor();
+    const active = page.locator(`#${await graph.getAttribute("aria-activedescendant")}`);
+    assert.equal(await active.count(), 1, "a screen reader still finds the selected snapshot");
+
     await showTab(page, "History");
     assert.ok((await chartData(page, "Bytes"))["Live files"].length < 2500);
   },

@@ -94,6 +94,9 @@ export class SnapshotGraph {
     const first = Math.max(0, Math.floor((scrollLeft - 2 * MARGIN) / this.#step));
     const last = Math.ceil((scrollLeft + clientWidth) / this.#step);
     const shown = this.#commits.slice(first, last + 1);
+    // A screen reader is pointed at the selected snapshot, so that one is drawn even out of view.
+    const selected = this.#commits[this.#selected];
+    const drawn = selected && !shown.includes(selected) ? [...shown, selected] : shown;
     const edges = this.#commits.filter(
       (commit) => commit.index >= first && (commit.parent?.index ?? commit.index) <= last,
     );
@@ -111,9 +114,10 @@ export class SnapshotGraph {
           (commit) => Math.abs(this.#x(commit.index) - middle) <= clientWidth / 2 - HALF_A_TICK,
         )
         .map((commit) => this.#tick(commit)),
-      ...shown.map((commit) => this.#node(commit, refLabels.get(commit))),
+      ...drawn.map((commit) => this.#node(commit, refLabels.get(commit))),
     );
-    this.#scroller.setAttribute("aria-activedescendant", `snapshot-${this.#selected}`);
+    if (selected)
+      this.#scroller.setAttribute("aria-activedescendant", `snapshot-${selected.index}`);
     this.#describe(undefined);
   }
 
