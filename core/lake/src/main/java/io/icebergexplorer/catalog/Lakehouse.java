@@ -3,6 +3,7 @@ package io.icebergexplorer.catalog;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.icebergexplorer.call.AccessToken;
 import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.Parallel;
 import io.icebergexplorer.error.ErrorCode;
@@ -272,7 +273,28 @@ public final class Lakehouse implements AutoCloseable {
     return (!isLimited() || sources.access().equals(access.fingerprint()))
         && all(sources.tables(), source -> isSame(source, this::find))
         && all(sources.listings(), this::isStillListed)
-        && all(sources.outlines(), source -> isSame(source, name -> fetch(name, History.CURRENT)));
+        && all(sources.outlines(), this::isSameAfresh);
+  }
+
+  /**
+   * Throws unless a person can still load the tables that this call has loaded in their name. Their
+   * access may have been revoked while the call waited for an approval.
+   */
+  public void checkStillLoadable() {
+    if (ownCatalogs.isEmpty()) {
+      return;
+    }
+    try (Lakehouse reconnected = new Lakehouse(catalogs, call, access)) {
+      // An expired sign-in cannot be traded again, but the token that it was traded for is younger.
+      Lakehouse now =
+          call.caller().accessToken().filter(AccessToken::hasExpired).isPresent()
+              ? this
+              : reconnected;
+      if (!all(sourceTables().tables(), now::isSameAfresh)) {
+        throw ErrorCode.NOT_FOUND.error(
+            "While this waited for an approval, one of its tables went away or your access changed. Call again.");
+      }
+    }
   }
 
   /** The failure, without the file paths that could hold values of a hidden column. */
@@ -305,6 +327,10 @@ public final class Lakehouse implements AutoCloseable {
         .flatMap(root -> loader.apply(root.withLevels(source.namespace()).table(source.name())))
         .map(SourceTables.Source::of)
         .equals(Optional.of(source));
+  }
+
+  private boolean isSameAfresh(SourceTables.Source source) {
+    return isSame(source, name -> fetch(name, History.CURRENT));
   }
 
   private boolean isStillListed(SourceTables.Listing listing) {

@@ -13,7 +13,6 @@ import io.icebergexplorer.error.NetworkFaults;
 import io.icebergexplorer.error.Secrets;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.rest.HTTPClient;
@@ -44,7 +43,7 @@ final class TokenExchange {
                         "Catalog "
                             + config.alias()
                             + " is reached only as a person who has signed in. Connect over HTTP and sign in at the identity provider; a fixed token or a local client is not enough."));
-    if (signIn.expiry().isBefore(Instant.now())) {
+    if (signIn.hasExpired()) {
       throw ErrorCode.UNAUTHORIZED.error("Your sign-in expired during this call. Call again.");
     }
     Map<String, String> properties = RestProperties.of(config);

@@ -308,6 +308,7 @@ public final class Queries {
             ledger,
             service.approvals(),
             service.embedded().budget(call),
+            lakehouse,
             call,
             "-- " + Words.visibleOnOneLine(purpose));
     account.concerns(List.of(table.name().toString()));
@@ -442,7 +443,7 @@ public final class Queries {
       Function<OpenQuery, T> work) {
     long start = System.nanoTime();
     QueryAccount account =
-        new QueryAccount(service.data(), ledger, service.approvals(), budget, call, sql);
+        new QueryAccount(service.data(), ledger, service.approvals(), budget, lakehouse, call, sql);
     String outcome = ErrorCode.UNAVAILABLE.text();
     try {
       PricedQuery query = pricing.apply(new QueryContext(lakehouse, call, account, rows));

@@ -3,6 +3,7 @@ package io.icebergexplorer.server.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.icebergexplorer.server.Main;
 import io.icebergexplorer.testkit.http.StubReply;
 import io.icebergexplorer.testkit.http.StubRequest;
@@ -11,6 +12,7 @@ import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.testkit.lake.TestLake;
 import io.icebergexplorer.testkit.mcp.CommandRun;
 import io.icebergexplorer.testkit.mcp.McpTestClient;
+import io.icebergexplorer.testkit.mcp.Person;
 import io.icebergexplorer.testkit.mcp.RunningServer;
 import io.icebergexplorer.testkit.mcp.RunningServer.Transport;
 import io.modelcontextprotocol.spec.McpSchema.ReadResourceRequest;
@@ -18,6 +20,9 @@ import io.modelcontextprotocol.spec.McpSchema.Resource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +47,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TokenExchangeTest {
   private static final String FIXED = "nightly-token-for-tests";
   private static final String SUM = "SELECT sum(id * id) FROM t.numbers";
+
+  private static final String ALWAYS_ASK = "\"limits\": {\"ask_above_bytes\": 1},";
 
   @TempDir static Path folder;
   static TestLake lake;
@@ -177,6 +184,68 @@ class TokenExchangeTest {
       assertThat(ana.error("run_query", "cursor", cursor)).contains("your access has changed");
       assertThatThrownBy(() -> ana.sdk().readResource(export))
           .hasMessageContaining("your access has changed");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "issuer, unauthorized: The identity provider",
+    "grant, forbidden: Catalog",
+    "table, not_found: While this waited for an approval"
+  })
+  void accessThatEndsWhileAPersonIsAskedEndsTheirCall(String lost, String error, @TempDir Path user)
+      throws IOException {
+    try (RunningServer asking =
+            RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK));
+        McpTestClient ana = asking.connect(Transport.STREAMABLE, issuer.token("ana"))) {
+      ana.answering(
+          question -> {
+            switch (lost) {
+              case "issuer" -> issuer.revoked.add("ana");
+              case "grant" -> readers.remove("ana");
+              default -> unloadable.add("ana");
+            }
+            return Person.APPROVES.answer(question);
+          });
+      assertThat(ana.error("run_query", "sql", SUM)).startsWith(error);
+      assertThat(ana.questions()).hasSize(1);
+    }
+  }
+
+  @Test
+  void anApprovalHoldsWhileAccessDoes(@TempDir Path user) throws IOException {
+    try (RunningServer asking =
+            RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK));
+        McpTestClient ana = asking.connect(Transport.STREAMABLE, issuer.token("ana"))) {
+      assertThat(
+              ana.answering(Person.APPROVES).call("run_query", "sql", SUM).at("/rows/0/0").asLong())
+          .isEqualTo(25);
+      assertThat(ana.questions()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aSignInThatExpiresWhileThePersonThinksDoesNotLoseTheirApproval(@TempDir Path user)
+      throws IOException {
+    try (RunningServer asking =
+        RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK))) {
+      // The server's first query is its slowest, so it is not made with the short-lived token.
+      try (McpTestClient bo = asking.connect(Transport.STREAMABLE, issuer.token("bo"))) {
+        bo.call("explain_query", "sql", SUM);
+      }
+      Instant expiry = Instant.now().plusSeconds(6);
+      String token =
+          FakeIssuer.sign(issuer.claims("ana").expirationTime(Date.from(expiry)), issuer.key);
+      try (McpTestClient ana = asking.connect(Transport.STREAMABLE, token)) {
+        ana.answering(
+            question -> {
+              Uninterruptibles.sleepUninterruptibly(Duration.between(Instant.now(), expiry));
+              catalog.clearRequests();
+              return Person.APPROVES.answer(question);
+            });
+        assertThat(ana.call("run_query", "sql", SUM).at("/rows/0/0").asLong()).isEqualTo(25);
+        assertThat(catalog.requests()).anyMatch(StubRequest::loadsTable);
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import io.icebergexplorer.call.Call;
 import io.icebergexplorer.call.CallObserver;
 import io.icebergexplorer.call.Caller;
 import io.icebergexplorer.call.Cost;
+import io.icebergexplorer.catalog.Lakehouse;
 import io.icebergexplorer.error.ErrorCode;
 import io.icebergexplorer.error.ExplorerException;
 import io.icebergexplorer.query.report.PlanReport;
@@ -33,6 +34,7 @@ public final class QueryAccount {
   private final DataAccess data;
   private final Ledger ledger;
   private final Budget budget;
+  private final Lakehouse lakehouse;
   private final Call call;
   private final String sql;
   private final Approvals.Run approvals;
@@ -53,10 +55,17 @@ public final class QueryAccount {
   private long unaskedBytes;
 
   public QueryAccount(
-      DataAccess data, Ledger ledger, Approvals approvals, Budget budget, Call call, String sql) {
+      DataAccess data,
+      Ledger ledger,
+      Approvals approvals,
+      Budget budget,
+      Lakehouse lakehouse,
+      Call call,
+      String sql) {
     this.data = data;
     this.ledger = ledger;
     this.budget = budget;
+    this.lakehouse = lakehouse;
     this.call = call;
     this.sql = sql;
     this.approvals = approvals.forRun(call, budget.engine(), sql);
@@ -191,12 +200,13 @@ public final class QueryAccount {
         new ApprovalRequest(
             budget, sql, read.plus(price.max(rest)), read, requireNonNull(needsQuestion));
     Optional<Caller.Answer> answer = approvals.ask(() -> request.question(report.get()));
-    if (answer.isEmpty()) {
-      return Optional.empty();
-    }
-    Optional<ExplorerException> refusal = request.refusal(answer.get());
+    Optional<ExplorerException> refusal = answer.flatMap(request::refusal);
     if (refusal.isPresent()) {
       throw refusal.get();
+    }
+    lakehouse.checkStillLoadable();
+    if (answer.isEmpty()) {
+      return Optional.empty();
     }
     approved = request.most();
     return Optional.of(approved);
