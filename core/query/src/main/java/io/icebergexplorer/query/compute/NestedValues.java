@@ -70,7 +70,7 @@ public record NestedValues(
     return "struct_extract(" + struct + ", " + Sql.string(name) + ")";
   }
 
-  private static String unlessNull(String whole, String rebuilt) {
+  static String unlessNull(String whole, String rebuilt) {
     return "CASE WHEN " + whole + " IS NOT NULL THEN " + rebuilt + " END";
   }
 }

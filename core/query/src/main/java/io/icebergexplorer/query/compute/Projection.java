@@ -172,16 +172,22 @@ final class Projection {
     // Taking a wide struct apart costs DuckDB time by the square of its fields.
     Optional<String> unnamed = unnamedIfAsStored(type, struct);
     if (unnamed.isPresent()) {
-      return "CAST(CAST(%s AS %s) AS %s)".formatted(value, unnamed.get(), DuckTypes.of(type));
+      String cast =
+          "CAST(CAST(%s AS %s) AS %s)".formatted(value, unnamed.get(), DuckTypes.of(type));
+      // DuckDB moves the cast of an inner struct into its Parquet reader, and then fails on a
+      // filter of it. A CASE keeps the cast out.
+      return value.startsWith(FILE + ".") ? cast : NestedValues.unlessNull(value, cast);
     }
     List<String> names = DuckTypes.names(type);
-    return IntStream.range(0, names.size())
-        .mapToObj(
-            i ->
-                Sql.identifier(names.get(i))
-                    + " := "
-                    + field(type.fields().get(i), struct, value, depth))
-        .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(", ") END"));
+    return NestedValues.unlessNull(
+        value,
+        IntStream.range(0, names.size())
+            .mapToObj(
+                i ->
+                    Sql.identifier(names.get(i))
+                        + " := "
+                        + field(type.fields().get(i), struct, value, depth))
+            .collect(joining(", ", "struct_pack(", ")")));
   }
 
   /** The type with no names in it, if the file has the same fields in the same order and form. */
