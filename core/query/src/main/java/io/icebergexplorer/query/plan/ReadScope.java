@@ -17,10 +17,11 @@ public sealed interface ReadScope {
   /**
    * About this many of the rows that are most likely to satisfy the scan's limit.
    *
+   * @param leastParts how many files, row groups or pages they must come from, if there are so many
    * @param round how many such reads came before
    * @param byPages whether it may take part of a row group
    */
-  record FirstRows(long rows, int round, boolean byPages) implements ReadScope {
+  record FirstRows(long rows, int leastParts, int round, boolean byPages) implements ReadScope {
     /** Each round reads this many times more than the one before. */
     public static final int GROWTH = 8;
   }

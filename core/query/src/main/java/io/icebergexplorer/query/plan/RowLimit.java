@@ -32,9 +32,12 @@ public record RowLimit(long rows, Optional<Order> order) {
     }
   }
 
-  /** Parts that hold {@code wanted} rows between them: those with the best bounds, or the first. */
+  /** As many parts as are wanted: those with the best bounds, or the first. */
   public <T> List<T> mostPromising(
-      List<T> parts, long wanted, ToLongFunction<T> rowsOf, Function<T, Facts> facts) {
+      List<T> parts,
+      ReadScope.FirstRows wanted,
+      ToLongFunction<T> rowsOf,
+      Function<T, Facts> facts) {
     List<T> ranked =
         order
             .map(
@@ -58,7 +61,9 @@ public record RowLimit(long rows, Optional<Order> order) {
                       .toList();
                 })
             .orElse(parts);
-    return new RowLimit(wanted, order).enough(ranked, rowsOf).orElse(ranked);
+    int holdingTheRows =
+        new RowLimit(wanted.rows(), order).enough(ranked, rowsOf).orElse(ranked).size();
+    return ranked.stream().limit(Math.max(holdingTheRows, wanted.leastParts())).toList();
   }
 
   /**

@@ -131,7 +131,7 @@ public record Scan(
     }
     List<T> kept = limit.get().keep(parts, sureRows, facts);
     return scope instanceof ReadScope.FirstRows first
-        ? limit.get().mostPromising(kept, first.rows(), rows, facts)
+        ? limit.get().mostPromising(kept, first, rows, facts)
         : kept;
   }
 

@@ -25,6 +25,8 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
   /** Later rounds take whole row groups, so that the worst case need not allow for more cuts. */
   private static final int ROUNDS_BY_PAGES = 3;
 
+  private static final int FILES_FOR_EACH_ROW = 4;
+
   static Optional<Stage> first(Quote quote) {
     QueryPlan plan = quote.plan();
     return plan.passingRows()
@@ -47,7 +49,8 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
                               plan.withoutPassingRows(),
                               limit,
                               passing,
-                              new ReadScope.FirstRows(limit.rows() * growth, 0, true)));
+                              new ReadScope.FirstRows(
+                                  limit.rows() * growth, leastParts(scan, limit), 0, true)));
             });
   }
 
@@ -56,7 +59,7 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
     List<PlannedFile> files =
         limit.mostPromising(
             scan().files(),
-            scope.rows(),
+            scope,
             file -> file.rows().orElse(0),
             file -> file.facts(scan().source().schema()));
     return whole.with(scan().only(files, scope));
@@ -116,6 +119,20 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
         + ", and stops once it has the rows for its LIMIT.";
   }
 
+  /**
+   * Where values are scattered, the top 5 of the best file rule out little. The 5 best files hold 5
+   * values that beat every other file.
+   */
+  private static int leastParts(Scan scan, RowLimit limit) {
+    return limit.rows() * FILES_FOR_EACH_ROW <= scan.files().size()
+            && limit
+                .order()
+                .filter(order -> !Clustering.isClustered(scan, order.column()))
+                .isPresent()
+        ? (int) limit.rows()
+        : 1;
+  }
+
   private Scan scan() {
     return whole.scans().get(0);
   }
@@ -131,7 +148,10 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
             .<Stage>map(
                 byPages ->
                     new LimitStage(
-                        whole, limit, passing, new ReadScope.FirstRows(rows, round, byPages)))
+                        whole,
+                        limit,
+                        passing,
+                        new ReadScope.FirstRows(rows, scope.leastParts(), round, byPages)))
             .toList());
   }
 }
