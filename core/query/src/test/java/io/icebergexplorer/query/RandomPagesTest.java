@@ -294,6 +294,8 @@ class RandomPagesTest {
                       "hour(ts) = 3 AND monthname(ts) = 'April'",
                       "date_diff('day', ts, TIMESTAMP '" + time + "') BETWEEN 0 AND 2",
                       "coalesce(month(ts), 2) = 2",
+                      "CAST(ts - INTERVAL 5 HOUR AS DATE) = '" + time.toLocalDate() + "'",
+                      "time_bucket(INTERVAL 7 DAY, ts) = '2024-03-04'",
                       "day(ts) = 1 OR k < 5"));
       case SUBQUERY ->
           select

@@ -89,6 +89,48 @@ record RandomQueries(Schema schema, Random random) {
     };
   }
 
+  /** One whose filter prunes only by way of a moved time, or of a table of one aggregate. */
+  String nextIndirect() {
+    List<NestedField> times =
+        RandomTable.leaves(schema.asStruct()).stream()
+            .filter(
+                field ->
+                    Set.of(Type.TypeID.DATE, Type.TypeID.TIMESTAMP).contains(field.type().typeId()))
+            .toList();
+    String comparison = " " + pick(COMPARISONS) + " ";
+    if (times.isEmpty() || random.nextInt(4) == 0) {
+      String column = name(leaf());
+      return "WITH m AS (SELECT %s(%s) AS edge FROM {t} WHERE %s) SELECT id, edge FROM {t}, m WHERE %s ORDER BY id"
+          .formatted(
+              pick(List.of("min", "max")),
+              column,
+              pick(List.of("true", condition(0))),
+              column + comparison + pick(List.of("edge", "m.edge", "(SELECT edge FROM m)")));
+    }
+    NestedField time = pick(times);
+    String move = "(" + pick(moves()) + ")";
+    String term = pick(List.of(move, "CAST(" + move + " AS DATE)", "year(" + move + ")"));
+    // Moving a value of the column alike puts the filter's edge on that value.
+    return "SELECT %s FROM {t} WHERE %s(%s) ORDER BY 1"
+        .formatted(
+            pick(List.of("id", "count(*)")),
+            pick(List.of("", "", "NOT ")),
+            term.formatted(name(time)) + comparison + term.formatted(constant(time)));
+  }
+
+  private List<String> moves() {
+    String interval =
+        "INTERVAL '" + pick(List.of("1 hour", "90 minutes", "1 day", "1 month", "1 year")) + "'";
+    return List.of(
+        "%s + " + interval,
+        "%s - " + interval,
+        "%s + INTERVAL '1 month -1 day 1 hour'",
+        "CAST(%s AS DATE) - 1",
+        "time_bucket(" + interval + ", %s)",
+        "(%s + INTERVAL 0 DAY) AT TIME ZONE "
+            + pick(List.of("'UTC'", "'Etc/GMT+5'", "'America/New_York'", "'Pacific/Apia'")));
+  }
+
   private String condition(int depth) {
     return switch (depth == 0 ? -1 : random.nextInt(8)) {
       case 0 -> "(" + condition(depth - 1) + " AND " + condition(depth - 1) + ")";

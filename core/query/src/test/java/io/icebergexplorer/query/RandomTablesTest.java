@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,17 +45,26 @@ class RandomTablesTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void answersAsTheModelDoesWithinThePrice(int seed, @TempDir Path folder) throws SQLException {
-    check(seed, QUERIES, folder);
+    check(seed, QUERIES, RandomQueries::next, folder);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void soDoesAQueryThatPrunesIndirectly(int seed, @TempDir Path folder) throws SQLException {
+    check(seed, QUERIES / 2, RandomQueries::nextIndirect, folder);
   }
 
   /** One of this seed's queries finds rows just before a row group that its limit has ruled out. */
   @Tag("slow")
   @Test
   void aSearchAddsNoRowGroupToItsWorstCase(@TempDir Path folder) throws SQLException {
-    check(12, 40, folder);
+    check(12, 40, RandomQueries::next, folder);
   }
 
-  private static void check(int seed, int queries, Path folder) throws SQLException {
+  private static void check(
+      int seed, int queries, Function<RandomQueries, String> kind, Path folder)
+      throws SQLException {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     WriterFault fault = FAULTS.get(seed % FAULTS.size());
     String zone = ZONES.get(seed % ZONES.size());
@@ -79,7 +89,8 @@ class RandomTablesTest {
       for (int i = 0; i < queries; i++) {
         boolean travels = random.nextInt(5) == 0;
         String template =
-            new RandomQueries(travels ? past.schema() : table.current().schema(), random).next();
+            kind.apply(
+                new RandomQueries(travels ? past.schema() : table.current().schema(), random));
         String sql =
             template.replace(
                 "{t}", travels ? "t.random AT (VERSION => " + past.snapshotId() + ")" : "t.random");

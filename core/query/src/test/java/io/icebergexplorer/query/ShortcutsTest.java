@@ -35,6 +35,10 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -162,10 +166,66 @@ class ShortcutsTest {
         "date_diff('day', ts, DATE '2001-04-09') < 3 | 3",
         "NOT (quarter(ts) = 1) | 9",
         "ts >= (SELECT max(ts) FROM {t}) - INTERVAL 7 DAY | 8",
+        "CAST(ts + INTERVAL 10 HOUR AS DATE) = '2001-02-03' | 2",
+        "ts - INTERVAL 1 MONTH < '2001-01-01' | 12",
+        "CAST(ts AS DATE) + 1 = '2001-02-03' | 1",
+        "CAST(ts AT TIME ZONE 'UTC' AT TIME ZONE 'America/Denver' AS DATE) = '2001-02-03' | 2",
+        "time_bucket(INTERVAL 7 DAY, ts) = '2001-03-05' | 7",
         "minute(ts) = 0 | 80"
       })
   void calendarsAndSubqueriesPruneFiles(String condition, long files) {
     assertThat(filesFor(DAILY, condition)).isEqualTo(files);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "WITH m AS (SELECT max(ts) AS latest FROM {t}) SELECT min(note), count(*) FROM {t}, m WHERE ts > latest - INTERVAL 2 DAY",
+        "WITH m(ts) AS (SELECT max(ts) FROM {t}) SELECT min(note), count(M.ts) FROM {t} e JOIN m ON e.ts > M.ts - INTERVAL 2 DAY",
+        "WITH m AS (SELECT max(ts) AS ts FROM {t}) SELECT min(note), count(*) FROM {t} WHERE ts > (SELECT ts FROM m) - INTERVAL 2 DAY",
+        "SELECT min(note), count(*) FROM {t} CROSS JOIN (SELECT max(ts) - INTERVAL 2 DAY FROM {t}) m(since) LEFT JOIN range(1) ON true WHERE ts > since"
+      })
+  void aTableOfOneAggregatePrunesAsASubqueryDoes(String sql) {
+    Answer answer = run(DAILY, sql);
+    assertThat(Json.write(answer.outcome().table().rows())).isEqualTo("[[\"note 156\",4]]");
+    assertThat(answer.read().requests()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{t} LEFT JOIN (SELECT max(id) AS top FROM {t}) m ON id < 10 WHERE id < top | 10",
+        "(SELECT max(id) AS top FROM {t}) m RIGHT JOIN {t} ON id < 10 WHERE id < top | 10",
+        "(SELECT max(id) AS top FROM {t}) m POSITIONAL JOIN {t} WHERE id <= top | 1",
+        "{t}, (SELECT max(id) AS top FROM {t} HAVING top < 0) m WHERE id < top OR id < 5 | 0",
+        "{t}, (SELECT unnest(list(id) FILTER (id < 0)) AS top FROM {t}) m WHERE id < top OR id < 5 | 0",
+        "{t}, (SELECT max(id) AS top FROM {t}) m WHERE id < list_transform([3], lambda top: top)[1] | 3",
+        "{t} JOIN range(3) r(top) ON id = top, (SELECT max(id) AS top FROM {t}) m | 3",
+        "{t}, (SELECT max(id) AS top FROM {t}) m WHERE id < (SELECT top FROM (SELECT 7 AS top)) | 7"
+      })
+  void butNotWhereItsNameMeansSomethingElse(String from, int rows) {
+    assertThat(rows(DAILY, "SELECT count(*) FROM " + from)).isEqualTo("[[" + rows + "]]");
+  }
+
+  @Test
+  void aTopOfScatteredValuesReadsTheFilesWithTheBestBounds() {
+    TableWriter t = table("amount long, note string");
+    t.commit(
+        LongStream.range(0, 40)
+            .mapToObj(
+                file ->
+                    t.dataFile(
+                        LongStream.range(0, 20)
+                            .mapToObj(row -> t.row(row == 0 ? 100 + file * 7 % 40 : row, "note"))
+                            .toList()))
+            .toList(),
+        List.of());
+    Answer answer = run(t, "SELECT * FROM {t} ORDER BY amount DESC LIMIT 3");
+    assertThat(answer.outcome().table().rows())
+        .extracting(row -> row.get(0).asLong())
+        .containsExactly(139L, 138L, 137L);
+    assertThat(answer.read().requests()).isEqualTo(3);
   }
 
   @Test
@@ -174,6 +234,36 @@ class ShortcutsTest {
     assertThat(plan.judgement().verdict()).isEqualTo(Verdict.FREE);
     assertThat(plan.report().scans().get(0).filtersPushed()).containsExactly("month(ts) = 3");
     assertThat(rows(DAILY, "SELECT count(*) FROM {t} WHERE month(ts) = 3")).isEqualTo("[[62]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.place.zip <> 2, 2",
+    "a.place.zip > 2, 1",
+    "a.place IS NOT NULL, 3",
+    "a.place.city = 'Oslo' AND a.floor = 1, 1"
+  })
+  void aStructInAStructCanBeFilteredOn(String condition, int count) {
+    StructType place =
+        StructType.of(
+            NestedField.optional(4, "city", Types.StringType.get()),
+            NestedField.optional(5, "zip", Types.IntegerType.get()));
+    StructType address =
+        StructType.of(
+            NestedField.optional(2, "place", place),
+            NestedField.optional(3, "floor", Types.IntegerType.get()));
+    TableWriter t =
+        table(PartitionSpec.builderFor(new Schema(NestedField.optional(1, "a", address))).build());
+    t.append(
+        IntStream.range(0, 4)
+            .mapToObj(
+                i ->
+                    t.row(
+                        TableWriter.record(
+                            address, i == 0 ? null : TableWriter.record(place, "Oslo", i), i)))
+            .toList());
+    assertThat(rows(t, "SELECT count(*) FROM {t} WHERE " + condition))
+        .isEqualTo("[[" + count + "]]");
   }
 
   @Test

@@ -27,7 +27,7 @@ final class Calendars {
   private static final Range<Value> NOTHING =
       Range.closedOpen(Value.Exact.of(0, 1), Value.Exact.of(0, 1));
   private static final Duration SLACK = Duration.ofHours(3);
-  private static final Duration SLACK_NEAR_A_CHANGE = Duration.ofHours(27);
+  static final Duration SLACK_NEAR_A_CHANGE = Duration.ofHours(27);
 
   private Calendars() {}
 
@@ -76,26 +76,25 @@ final class Calendars {
    * and DuckDB's zone data need not be the JDK's.
    */
   static Range<Value> shift(Range<Value> range, ZoneId zone, int direction) {
-    Range<Value> from =
-        range.hasLowerBound()
-            ? Range.downTo(
-                shift(range.lowerEndpoint(), zone, direction, -1), range.lowerBoundType())
-            : Range.all();
-    Range<Value> to =
-        range.hasUpperBound()
-            ? Range.upTo(shift(range.upperEndpoint(), zone, direction, 1), range.upperBoundType())
-            : Range.all();
-    return between(from, to);
+    return map(
+        range,
+        lower -> shift(lower, zone, direction, -1),
+        upper -> shift(upper, zone, direction, 1));
   }
 
   /** Applies an increasing function to both ends. */
   static Range<Value> map(Range<Value> range, UnaryOperator<Value> function) {
+    return map(range, function, function);
+  }
+
+  static Range<Value> map(
+      Range<Value> range, UnaryOperator<Value> lower, UnaryOperator<Value> upper) {
     return between(
         range.hasLowerBound()
-            ? Range.downTo(function.apply(range.lowerEndpoint()), range.lowerBoundType())
+            ? Range.downTo(lower.apply(range.lowerEndpoint()), range.lowerBoundType())
             : Range.all(),
         range.hasUpperBound()
-            ? Range.upTo(function.apply(range.upperEndpoint()), range.upperBoundType())
+            ? Range.upTo(upper.apply(range.upperEndpoint()), range.upperBoundType())
             : Range.all());
   }
 

@@ -130,7 +130,22 @@ final class FilterReader {
                   .map(unit -> monotone(arguments.get(1)).year(zone));
           case "struct_extract/2" ->
               constantString(arguments.get(1)).map(name -> monotone(arguments.get(0)).field(name));
-          case "+/2", "-/2" -> shifted(expression, arguments);
+          case "+/2", "-/2" ->
+              shifted(expression, arguments).or(() -> moved(expression, arguments));
+          case "time_bucket/2" ->
+              interval(arguments.get(0), expression)
+                  .map(width -> width.toStartOfBucket(returns(expression, "DATE")))
+                  .map(
+                      shift ->
+                          monotone(arguments.get(1))
+                              .moved(shift, expression.path("return_type"), text(expression)));
+          // Java and DuckDB agree on the names of regions, but not on offsets and abbreviations.
+          case "timezone/2" ->
+              constantString(arguments.get(0))
+                  .filter(ZoneId.getAvailableZoneIds()::contains)
+                  .map(
+                      name ->
+                          monotone(arguments.get(1)).atTimeZone(ZoneId.of(name), text(expression)));
           default -> Optional.empty();
         };
     return known.orElseGet(() -> Term.unknown(text(expression)));
@@ -148,6 +163,28 @@ final class FilterReader {
             amount ->
                 monotone(arguments.get(0))
                     .plus(function(sum).equals("+") ? amount : amount.negate(), text(sum)));
+  }
+
+  /** A time plus or minus an interval, or a date plus or minus days. */
+  private Optional<Term> moved(JsonNode sum, List<JsonNode> arguments) {
+    JsonNode amount = arguments.get(1);
+    Optional<TimeShift> shift =
+        returns(sum, "DATE") && returns(arguments.get(0), "DATE")
+            ? PlanConstants.value(amount.path("value"))
+                .map(days -> TimeShift.ofDays(((Value.Exact) days).in(1)))
+            : interval(amount, sum);
+    return shift
+        .map(forward -> function(sum).equals("+") ? forward : forward.negated())
+        .map(by -> monotone(arguments.get(0)).moved(by, sum.path("return_type"), text(sum)));
+  }
+
+  private Optional<TimeShift> interval(JsonNode argument, JsonNode call) {
+    return TimeShift.ofInterval(
+        argument.path("value"), returns(call, Term.TIMESTAMPTZ) && !Calendars.isFixed(zone));
+  }
+
+  private static boolean returns(JsonNode expression, String type) {
+    return PlanConstants.typeName(expression.path("return_type")).equals(type);
   }
 
   /** The filter under which an expression is true, or false; a null is neither. */

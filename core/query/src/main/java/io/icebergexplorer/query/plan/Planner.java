@@ -157,8 +157,9 @@ public final class Planner {
   private ScalarSubquery subquery(
       SubqueryPlace place, Session session, ObjectNode query, List<Source> sources, Whole whole) {
     ObjectNode inner = place.subquery(query);
+    QueryPlan own = plan(session, inner, SubqueryPlace.named(inner, sources), whole, false);
     return new ScalarSubquery(
-        plan(session, inner, SubqueryPlace.named(inner, sources), whole, false),
+        own,
         place.comparedWith(),
         constant ->
             duckDb.plan(
@@ -166,7 +167,8 @@ public final class Planner {
                 whole.call().cancellation(),
                 later -> {
                   ObjectNode outer =
-                      place.replaced(query, new SqlParser(later).expression(constant));
+                      place.replaced(
+                          query, constant, own.columns().get(0).name(), new SqlParser(later));
                   return plan(later, outer, SubqueryPlace.named(outer, sources), whole, true);
                 }));
   }

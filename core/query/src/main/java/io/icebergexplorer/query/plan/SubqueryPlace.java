@@ -1,6 +1,8 @@
 package io.icebergexplorer.query.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,19 +11,26 @@ import io.icebergexplorer.query.check.SqlParser;
 import io.icebergexplorer.query.check.Syntax;
 import io.icebergexplorer.query.duckdb.Session;
 import io.icebergexplorer.query.duckdb.StatementFailure;
+import io.icebergexplorer.text.Sql;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
- * Where a {@link ScalarSubquery} stands in a query.
+ * Where a {@link ScalarSubquery} stands in a query. Positions are among the objects of its tree.
  *
- * @param position among the objects of the query's tree
+ * @param position of its SELECT
+ * @param uses the positions of the expressions that stand for its value
  */
-record SubqueryPlace(int position, Set<String> comparedWith) {
+record SubqueryPlace(int position, List<Integer> uses, Set<String> comparedWith) {
   private static final int MOST = 4;
+
+  /** An expression in a comparison that has the value of a SELECT. */
+  private record Use(JsonNode expression, JsonNode select, List<String> comparedWith) {}
 
   /** The first few that have the same value by themselves. The session has the stand-ins. */
   static List<SubqueryPlace> in(ObjectNode query, List<Source> sources, Session session) {
@@ -29,15 +38,28 @@ record SubqueryPlace(int position, Set<String> comparedWith) {
     if (sources.size() < 2 || nodes.stream().anyMatch(node -> node.hasNonNull("sample"))) {
       return List.of();
     }
-    IdentityHashMap<JsonNode, Set<String>> compared = new IdentityHashMap<>();
-    nodes.forEach(node -> findComparisons(node.path("where_clause"), compared));
-    return IntStream.range(0, nodes.size())
-        .filter(position -> compared.containsKey(nodes.get(position)))
+    IdentityHashMap<JsonNode, Integer> positions = new IdentityHashMap<>();
+    nodes.forEach(node -> positions.put(node, positions.size()));
+    OneValueTables tables = new OneValueTables(nodes);
+    Map<Integer, List<Use>> bySelect =
+        nodes.stream()
+            .flatMap(node -> uses(node, tables))
+            .collect(
+                groupingBy(
+                    use -> requireNonNull(positions.get(use.select())), TreeMap::new, toList()));
+    return bySelect.entrySet().stream()
         .limit(MOST)
-        .filter(position -> standsAlone(select(nodes.get(position)), sources, session))
-        .mapToObj(
-            position ->
-                new SubqueryPlace(position, requireNonNull(compared.get(nodes.get(position)))))
+        .filter(select -> standsAlone(nodes.get(select.getKey()), sources, session))
+        .map(
+            select ->
+                new SubqueryPlace(
+                    select.getKey(),
+                    select.getValue().stream()
+                        .map(use -> requireNonNull(positions.get(use.expression())))
+                        .toList(),
+                    select.getValue().stream()
+                        .flatMap(use -> use.comparedWith().stream())
+                        .collect(toSet())))
         .toList();
   }
 
@@ -48,33 +70,66 @@ record SubqueryPlace(int position, Set<String> comparedWith) {
   }
 
   ObjectNode subquery(ObjectNode query) {
-    return select(Syntax.objects(query).get(position)).deepCopy();
+    return Syntax.objects(query).get(position).deepCopy();
   }
 
-  ObjectNode replaced(ObjectNode query, JsonNode constant) {
+  /** The query with a constant, given as SQL, in the subquery's place. */
+  ObjectNode replaced(ObjectNode query, String constant, String column, SqlParser parser) {
     ObjectNode copy = query.deepCopy();
-    Syntax.replace(Syntax.objects(copy).get(position), constant);
+    List<ObjectNode> nodes = Syntax.objects(copy);
+    // Other parts of the query may still select from it.
+    nodes
+        .get(position)
+        .removeAll()
+        .setAll(parser.check("SELECT " + constant + " AS " + Sql.identifier(column)));
+    JsonNode value = parser.expression(constant);
+    uses.forEach(use -> Syntax.replace(nodes.get(use), value));
     return copy;
   }
 
-  private static void findComparisons(
-      JsonNode condition, IdentityHashMap<JsonNode, Set<String>> compared) {
-    if (Syntax.kind(condition).equals("CONJUNCTION")) {
-      condition.path("children").forEach(part -> findComparisons(part, compared));
-    } else if (Syntax.kind(condition).matches("COMPARISON|BETWEEN")) {
-      collect(condition, new TreeSet<>(String.CASE_INSENSITIVE_ORDER), compared);
-    }
+  /** Those in the WHERE of a SELECT, or in the ON of an inner join. */
+  private static Stream<Use> uses(JsonNode node, OneValueTables tables) {
+    boolean isJoin = node.path("join_type").asText().equals("INNER");
+    JsonNode from = isJoin ? node : node.path("from_table");
+    return comparisons(node.path(isJoin ? "condition" : "where_clause"))
+        .flatMap(
+            comparison -> {
+              List<JsonNode> operands = operands(comparison).toList();
+              List<String> columns =
+                  operands.stream()
+                      .flatMap(operand -> Syntax.texts(operand.path("column_names")).stream())
+                      .toList();
+              return operands.stream()
+                  .flatMap(
+                      operand ->
+                          select(operand, from, tables)
+                              .map(select -> new Use(operand, select, columns))
+                              .stream());
+            });
   }
 
-  private static void collect(
-      JsonNode node, Set<String> columns, IdentityHashMap<JsonNode, Set<String>> compared) {
-    if (Syntax.kind(node).equals("COLUMN_REF")) {
-      columns.addAll(Syntax.texts(node.path("column_names")));
-    } else if (!Syntax.kind(node).equals("SUBQUERY")) {
-      node.forEach(child -> collect(child, columns, compared));
-    } else if (node.path("subquery_type").asText().equals("SCALAR")) {
-      compared.put(node, columns);
+  private static Stream<JsonNode> comparisons(JsonNode condition) {
+    return Syntax.kind(condition).equals("CONJUNCTION")
+        ? condition.path("children").valueStream().flatMap(SubqueryPlace::comparisons)
+        : Stream.of(condition).filter(node -> Syntax.kind(node).matches("COMPARISON|BETWEEN"));
+  }
+
+  /** The columns and subqueries in an expression. A lambda's names may be its own parameters. */
+  private static Stream<JsonNode> operands(JsonNode node) {
+    return switch (Syntax.kind(node)) {
+      case "COLUMN_REF", "SUBQUERY" -> Stream.of(node);
+      case "LAMBDA" -> Stream.empty();
+      default -> node.valueStream().flatMap(SubqueryPlace::operands);
+    };
+  }
+
+  private static Optional<JsonNode> select(JsonNode operand, JsonNode from, OneValueTables tables) {
+    if (Syntax.kind(operand).equals("COLUMN_REF")) {
+      return tables.behindColumn(operand, from);
     }
+    return Optional.of(operand.path("subquery").path("node"))
+        .filter(select -> operand.path("subquery_type").asText().equals("SCALAR"))
+        .map(select -> tables.behindSubquery(select).orElse(select));
   }
 
   private static boolean standsAlone(ObjectNode subquery, List<Source> sources, Session session) {
@@ -105,9 +160,5 @@ record SubqueryPlace(int position, Set<String> comparedWith) {
         .filter(node -> Syntax.type(node).equals("BASE_TABLE"))
         .map(node -> node.path("table_name").asText())
         .collect(toSet());
-  }
-
-  private static ObjectNode select(JsonNode subquery) {
-    return (ObjectNode) subquery.path("subquery").path("node");
   }
 }

@@ -39,7 +39,7 @@ record Term(
     List<UnaryOperator<Range<Value>>> steps,
     boolean exact,
     Optional<RowExpression> expression) {
-  private static final String TIMESTAMPTZ = "TIMESTAMP WITH TIME ZONE";
+  static final String TIMESTAMPTZ = "TIMESTAMP WITH TIME ZONE";
   private static final Map<String, Integer> INTEGER_DIGITS =
       Map.of("INTEGER", 10, "BIGINT", 19, "HUGEINT", 39);
 
@@ -160,6 +160,22 @@ record Term(
                     ? wallClock(zone).then(call, "TIMESTAMP", step, true).instant(call, zone)
                     : then(call, PlanConstants.typeName(resultType), step, true))
         .orElse(unknown(call));
+  }
+
+  /** A time that lies some way from the term's. */
+  Term moved(TimeShift shift, JsonNode resultType, String name) {
+    return isCalendar()
+        ? then(name, PlanConstants.typeName(resultType), shift::sources, shift.isExact())
+        : unknown(name);
+  }
+
+  /** {@code term AT TIME ZONE zone}. */
+  Term atTimeZone(ZoneId zone, String name) {
+    return switch (type) {
+      case TIMESTAMPTZ -> wallClock(zone).then(name, "TIMESTAMP", UnaryOperator.identity(), true);
+      case "TIMESTAMP" -> instant(name, zone);
+      default -> unknown(name);
+    };
   }
 
   /** {@code year(term)}. */
