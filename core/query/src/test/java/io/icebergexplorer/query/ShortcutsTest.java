@@ -178,6 +178,27 @@ class ShortcutsTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "year(ts + INTERVAL 543 YEAR) = 2544 | true",
+        "ts - INTERVAL 1000 YEAR > '1500-01-01' | false",
+        "CAST(ts AS DATE) + 1000000 > '3000-01-01' | true",
+        "time_bucket(INTERVAL 1000 YEAR, ts) = '2000-01-01' | true",
+        "ts - INTERVAL 1 DAY < 'infinity' | true",
+        "ts + INTERVAL 1 MONTH > '-infinity' | true",
+        "CAST(ts AS DATE) - 1 >= 'infinity' | false",
+        "ts AT TIME ZONE 'Asia/Tokyo' < 'infinity' | true",
+        "time_bucket(INTERVAL 1 DAY, ts) < '294000-01-01' | true",
+        "ts + CAST(NULL AS INTERVAL) > '2001-01-01' | false"
+      })
+  void aTimeMayBeMovedAnyDistanceAndComparedWithAny(String condition, boolean holds) {
+    assertThat(rows(DAILY, "SELECT count(*) FROM {t} WHERE " + condition))
+        .isEqualTo(holds ? "[[160]]" : "[[0]]");
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "WITH m AS (SELECT max(ts) AS latest FROM {t}) SELECT min(note), count(*) FROM {t}, m WHERE ts > latest - INTERVAL 2 DAY",

@@ -164,7 +164,7 @@ record Term(
 
   /** A time that lies some way from the term's. */
   Term moved(TimeShift shift, JsonNode resultType, String name) {
-    return isCalendar()
+    return isCalendar() && shift.fitsInNanos()
         ? then(name, PlanConstants.typeName(resultType), shift::sources, shift.isExact())
         : unknown(name);
   }

@@ -14,6 +14,8 @@ import java.util.Optional;
 record TimeShift(Duration least, Duration most) {
   private static final int SHORTEST_MONTH = 28;
   private static final int LONGEST_MONTH = 31;
+  private static final Range<Duration> IN_NANOS =
+      Range.closed(Duration.ofNanos(-Long.MAX_VALUE), Duration.ofNanos(Long.MAX_VALUE));
 
   static TimeShift ofDays(long days) {
     return new TimeShift(Duration.ofDays(days), Duration.ofDays(days));
@@ -52,6 +54,11 @@ record TimeShift(Duration least, Duration most) {
 
   boolean isExact() {
     return least.equals(most);
+  }
+
+  /** Whether {@link #sources} can follow it: a long holds 292 years of nanoseconds. */
+  boolean fitsInNanos() {
+    return IN_NANOS.contains(least) && IN_NANOS.contains(most);
   }
 
   /** The times that it may move into a range. */
