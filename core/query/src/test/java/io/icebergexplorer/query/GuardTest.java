@@ -203,8 +203,7 @@ class GuardTest {
   void aFailedQueryLeavesTheNextOneWorking() {
     try (TestUser user =
         new TestUser(
-            LAKE.config(
-                "\"limits\": {\"memory\": \"32MiB\", \"spill_bytes\": \"1MiB\", \"timeout_seconds\": 3}"))) {
+            LAKE.config("\"limits\": {\"memory\": \"32MiB\", \"spill_bytes\": \"1MiB\"}"))) {
       assertThat(user.error("SELECT count(DISTINCT md5(range::VARCHAR)) FROM range(100000000)"))
           .startsWith("limit_exceeded:")
           .contains("limits.memory");
@@ -212,6 +211,14 @@ class GuardTest {
           .startsWith("unavailable: The SQL engine crashed");
       assertThat(user.error("SELECT len(range(1000000000))")).startsWith("limit_exceeded:");
       assertThat(user.error("SELECT 'x'::INT")).startsWith("invalid_sql:");
+      assertThat(user.rows("SELECT 1")).isEqualTo("[[1]]");
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void soDoesOneThatTimedOut() {
+    try (TestUser user = new TestUser(LAKE.config("\"limits\": {\"timeout_seconds\": 6}"))) {
       assertThat(user.error("SELECT max(range) FROM range(1000000000000)")).startsWith("timeout:");
       assertThat(user.rows("SELECT 1")).isEqualTo("[[1]]");
     }

@@ -31,12 +31,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RunawaySqlTest {
   private static final String ANA = "ana-token-0123456789";
   private static final String BO = "bo-token-0123456789";
+  private static final String CY = "cy-token-0123456789";
   private static final String CRASH =
       "SELECT (repeat('[',500000) || repeat(']',500000))::JSON::VARIANT IS NULL";
 
   static RunningServer server;
   static McpTestClient ana;
   static McpTestClient bo;
+
+  /** Has time enough that, on a slow machine too, only another limit can end a query. */
+  static McpTestClient cy;
 
   @BeforeAll
   static void start(@TempDir Path folder) {
@@ -46,16 +50,22 @@ class RunawaySqlTest {
             "--config",
             DemoCatalog.config(
                 folder,
-                "\"limits\": {\"memory\": \"256MiB\", \"timeout_seconds\": 8}",
-                "\"http\": {\"tokens\": {\"ana\": \"" + ANA + "\", \"bo\": \"" + BO + "\"}}"));
+                """
+                "limits": {"memory": "256MiB", "timeout_seconds": 60,
+                  "overrides": [{"callers": ["ana"], "timeout_seconds": 8}]},
+                "http": {"tokens": {"ana": "%s", "bo": "%s", "cy": "%s"}}
+                """
+                    .formatted(ANA, BO, CY)));
     ana = server.connect(RunningServer.Transport.STREAMABLE, ANA);
     bo = server.connect(RunningServer.Transport.STREAMABLE, BO);
+    cy = server.connect(RunningServer.Transport.STREAMABLE, CY);
   }
 
   @AfterAll
   static void stop() {
     ana.close();
     bo.close();
+    cy.close();
     server.close();
   }
 
@@ -98,7 +108,8 @@ class RunawaySqlTest {
   @ParameterizedTest(name = "{index}")
   @MethodSource("statements")
   void endsWithACodeAndHarmsNoOtherCaller(String tool, String sql, String error) {
-    CompletableFuture<String> runaway = Parallel.start(() -> ana.error(tool, "sql", sql));
+    McpTestClient caller = error.contains("timeout") ? ana : cy;
+    CompletableFuture<String> runaway = Parallel.start(() -> caller.error(tool, "sql", sql));
     do {
       assertThat(
               bo.call("run_query", "sql", "SELECT sum(range) FROM range(3000000)")
@@ -110,7 +121,7 @@ class RunawaySqlTest {
 
     assertThat(runaway.join()).matches("(?s)" + error);
     awaitIdleWorkers();
-    assertThat(ana.call("run_query", "sql", "SELECT 1").get("rows")).hasToString("[[1]]");
+    assertThat(caller.call("run_query", "sql", "SELECT 1").get("rows")).hasToString("[[1]]");
   }
 
   @Test
