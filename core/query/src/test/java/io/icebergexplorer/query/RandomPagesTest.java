@@ -29,6 +29,8 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -134,6 +136,14 @@ class RandomPagesTest {
                       ? EnumSet.of(Shortcut.PEEK, Shortcut.FIELDS)
                       : EnumSet.of(Shortcut.FIELDS));
     }
+  }
+
+  /** This seed has deletes and no indexes, and its first guess ends inside a page. */
+  @Tag("slow")
+  @Test
+  void aPeekStaysSmallAfterAGuessThatFellShort(@TempDir Path folder)
+      throws SQLException, IOException {
+    answersAsTheWholeFilesDoWithinThePrice(706, folder);
   }
 
   /**

@@ -264,7 +264,7 @@ final class PageChooser {
     long mostRows =
         group.candidate.sureRows() == group.rows()
             ? first.rows()
-            : Math.max(first.rows(), ROWS_IN_DOUBT);
+            : Math.max(first.rows(), ROWS_IN_DOUBT * times);
     return List.of(
         need.footer()
             .orElseThrow()

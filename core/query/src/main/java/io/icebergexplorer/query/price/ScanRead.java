@@ -68,6 +68,16 @@ public record ScanRead(
     return parts.stream().anyMatch(part -> !part.runs().isEmpty());
   }
 
+  /**
+   * Whether the bytes may hold fewer than its {@link #rows}, since no index said where they end.
+   */
+  public boolean isGuess() {
+    return parts.stream()
+        .flatMap(part -> part.runs().stream())
+        .flatMap(run -> run.columns().stream())
+        .anyMatch(RowRun.Pages::isGuess);
+  }
+
   public long rows() {
     return parts.stream().mapToLong(Part::rows).sum();
   }

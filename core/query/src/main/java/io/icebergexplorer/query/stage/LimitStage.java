@@ -7,6 +7,7 @@ import io.icebergexplorer.query.plan.RowLimit;
 import io.icebergexplorer.query.plan.Scan;
 import io.icebergexplorer.query.price.Estimates;
 import io.icebergexplorer.query.price.Quote;
+import io.icebergexplorer.query.price.ScanRead;
 import io.icebergexplorer.scan.PlannedFile;
 import io.icebergexplorer.scan.filter.Filter;
 import java.util.List;
@@ -139,7 +140,9 @@ record LimitStage(QueryPlan whole, RowLimit limit, String passing, ReadScope.Fir
 
   /** The round by row groups is for when the price has no room for the one by pages. */
   private Progress more(Quote fetched) {
-    long rows = Math.max(scope.rows(), fetched.scans().get(0).rows()) * ReadScope.FirstRows.GROWTH;
+    ScanRead read = fetched.scans().get(0);
+    long seen = read.isGuess() ? scope.rows() : Math.max(scope.rows(), read.rows());
+    long rows = seen * ReadScope.FirstRows.GROWTH;
     int round = scope.round() + 1;
     return new Narrowed(
         whole,
