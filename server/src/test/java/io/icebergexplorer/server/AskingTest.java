@@ -85,6 +85,8 @@ class AskingTest {
             Person.DISMISSES,
             unanswered,
             question -> {
+              // The SDK's client sometimes does this to a handler that throws.
+              Thread.currentThread().interrupt();
               throw new IllegalStateException("The dialog crashed");
             },
             unanswered,

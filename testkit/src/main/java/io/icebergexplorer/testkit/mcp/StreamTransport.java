@@ -19,6 +19,10 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
@@ -28,6 +32,12 @@ final class StreamTransport implements McpClientTransport {
 
   private final InputStream fromServer;
   private final PrintStream toServer;
+
+  // The SDK can interrupt a thread that is sending, and a pipe closes when its writer is
+  // interrupted. So a thread of our own writes, and ends when it is idle.
+  private final Executor writer =
+      new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+
   private volatile Object lastCallId;
 
   StreamTransport(InputStream fromServer, OutputStream toServer) {
@@ -53,7 +63,8 @@ final class StreamTransport implements McpClientTransport {
                   && request.method().equals(McpSchema.METHOD_TOOLS_CALL)) {
                 lastCallId = request.id();
               }
-              toServer.println(JSON.writeValueAsString(message));
+              String line = JSON.writeValueAsString(message);
+              writer.execute(() -> toServer.println(line));
               return true;
             })
         .then();
@@ -79,7 +90,7 @@ final class StreamTransport implements McpClientTransport {
 
   @Override
   public Mono<Void> closeGracefully() {
-    return Mono.fromRunnable(toServer::close);
+    return Mono.fromRunnable(() -> writer.execute(toServer::close));
   }
 
   private void read(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
