@@ -32,7 +32,7 @@ record ExpressionWriter(Function<JsonNode, Term> inputs) {
 
   Optional<RowExpression> write(JsonNode expression) {
     String type = Syntax.type(expression);
-    if (PlanConstants.typeName(expression.path("return_type")).endsWith("variant")) {
+    if (PlanConstants.returnType(expression).endsWith("variant")) {
       return Optional.empty();
     } else if (isInput(expression)) {
       return inputs.apply(expression).expression();
@@ -92,7 +92,7 @@ record ExpressionWriter(Function<JsonNode, Term> inputs) {
                           + arguments.get(2);
               // Where a CAST would fail, the query itself has no use for the row.
               case "OPERATOR_CAST" ->
-                  PlanConstants.icebergType(PlanConstants.typeName(expression.path("return_type")))
+                  PlanConstants.icebergType(PlanConstants.returnType(expression))
                       .map(target -> "TRY_CAST(" + first + " AS " + DuckTypes.of(target) + ")")
                       .orElse(null);
               case "BOUND_FUNCTION" ->
@@ -124,8 +124,7 @@ record ExpressionWriter(Function<JsonNode, Term> inputs) {
   }
 
   private boolean isTime(JsonNode expression) {
-    return PlanConstants.typeName(expression.path("return_type"))
-            .matches("TIMESTAMP( WITH TIME ZONE)?")
+    return PlanConstants.returnType(expression).matches("TIMESTAMP( WITH TIME ZONE)?")
         && (Syntax.type(expression).equals("OPERATOR_CAST")
             ? isTime(expression.path("children").path(0))
             : isInput(expression) && inputs.apply(expression).plainColumn().isPresent());
@@ -139,7 +138,7 @@ record ExpressionWriter(Function<JsonNode, Term> inputs) {
   private static Optional<TimeGrain> calendarGrain(JsonNode call) {
     if (Syntax.type(call).equals("OPERATOR_CAST")) {
       return Optional.of(TimeGrain.DAY)
-          .filter(day -> PlanConstants.typeName(call.path("return_type")).equals("DATE"));
+          .filter(day -> PlanConstants.returnType(call).equals("DATE"));
     }
     String function = FilterReader.function(call);
     List<JsonNode> arguments = Syntax.list(call.path("children"));

@@ -134,11 +134,15 @@ final class FilterReader {
               shifted(expression, arguments).or(() -> moved(expression, arguments));
           case "time_bucket/2" ->
               interval(arguments.get(0), expression)
-                  .map(width -> width.toStartOfBucket(returns(expression, "DATE")))
+                  .map(
+                      width ->
+                          width.toStartOfBucket(
+                              PlanConstants.returnType(expression).equals("DATE")))
                   .map(
                       shift ->
                           monotone(arguments.get(1))
-                              .moved(shift, expression.path("return_type"), text(expression)));
+                              .moved(
+                                  shift, PlanConstants.returnType(expression), text(expression)));
           // Java and DuckDB agree on the names of regions, but not on offsets and abbreviations.
           case "timezone/2" ->
               constantString(arguments.get(0))
@@ -152,12 +156,12 @@ final class FilterReader {
   }
 
   private Optional<Term> shifted(JsonNode sum, List<JsonNode> arguments) {
-    String type = PlanConstants.typeName(sum.path("return_type"));
+    String type = PlanConstants.returnType(sum);
     return PlanConstants.value(arguments.get(1).path("value"))
         .filter(
             amount ->
                 type.matches("INTEGER|BIGINT")
-                    && PlanConstants.typeName(arguments.get(0).path("return_type")).equals(type))
+                    && PlanConstants.returnType(arguments.get(0)).equals(type))
         .map(amount -> ((Value.Exact) amount).number())
         .map(
             amount ->
@@ -167,24 +171,22 @@ final class FilterReader {
 
   /** A time plus or minus an interval, or a date plus or minus days. */
   private Optional<Term> moved(JsonNode sum, List<JsonNode> arguments) {
+    String type = PlanConstants.returnType(sum);
     JsonNode amount = arguments.get(1);
     Optional<TimeShift> shift =
-        returns(sum, "DATE") && returns(arguments.get(0), "DATE")
+        type.equals("DATE") && PlanConstants.returnType(arguments.get(0)).equals(type)
             ? PlanConstants.value(amount.path("value"))
                 .map(days -> TimeShift.ofDays(((Value.Exact) days).in(1)))
             : interval(amount, sum);
     return shift
         .map(forward -> function(sum).equals("+") ? forward : forward.negated())
-        .map(by -> monotone(arguments.get(0)).moved(by, sum.path("return_type"), text(sum)));
+        .map(by -> monotone(arguments.get(0)).moved(by, type, text(sum)));
   }
 
   private Optional<TimeShift> interval(JsonNode argument, JsonNode call) {
     return TimeShift.ofInterval(
-        argument.path("value"), returns(call, Term.TIMESTAMPTZ) && !Calendars.isFixed(zone));
-  }
-
-  private static boolean returns(JsonNode expression, String type) {
-    return PlanConstants.typeName(expression.path("return_type")).equals(type);
+        argument.path("value"),
+        PlanConstants.returnType(call).equals(Term.TIMESTAMPTZ) && !Calendars.isFixed(zone));
   }
 
   /** The filter under which an expression is true, or false; a null is neither. */
@@ -341,7 +343,7 @@ final class FilterReader {
       return "CAST("
           + String.join(", ", arguments)
           + " AS "
-          + PlanConstants.typeName(expression.path("return_type"))
+          + PlanConstants.returnType(expression)
           + ")";
     }
     String name =

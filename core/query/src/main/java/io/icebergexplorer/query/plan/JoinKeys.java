@@ -111,8 +111,7 @@ final class JoinKeys {
     Optional<RowExpression> key = by.term().expression();
     // A collation, which changes what is equal, has no such type.
     Optional<Type> type =
-        PlanConstants.icebergType(
-            PlanConstants.typeName(condition.path("left").path("return_type")));
+        PlanConstants.icebergType(PlanConstants.returnType(condition.path("left")));
     if (column.isPresent() && key.isPresent() && type.isPresent()) {
       found.add(
           new JoinKey(

@@ -49,20 +49,12 @@ final class OneValueTables {
 
   /** The SELECT whose value a column has in every row of a FROM clause. */
   Optional<JsonNode> behindColumn(JsonNode reference, JsonNode from) {
-    // A name that a join has merged comes before all others.
-    boolean merged =
-        Syntax.objects(from).stream()
-            .anyMatch(
-                join ->
-                    join.path("ref_type").asText().equals("NATURAL")
-                        || Syntax.texts(join.path("using_columns")).stream()
-                            .anyMatch(
-                                reference.path("column_names").path(0).asText()::equalsIgnoreCase));
     return inEveryRow(from)
         .flatMap(part -> table(part).stream())
-        .filter(table -> !merged && table.isNamedBy(reference))
-        .map(Table::select)
-        .findFirst();
+        .filter(table -> table.isNamedBy(reference))
+        .findFirst()
+        .filter(table -> !mayBeMerged(reference.path("column_names").path(0).asText(), from))
+        .map(Table::select);
   }
 
   /** The SELECT whose value a subquery such as {@code SELECT ts FROM latest} only passes on. */
@@ -73,19 +65,29 @@ final class OneValueTables {
         .map(Table::select);
   }
 
+  /** A name that a join has merged comes before all others. */
+  private static boolean mayBeMerged(String name, JsonNode from) {
+    return Syntax.objects(from).stream()
+        .anyMatch(
+            join ->
+                join.path("ref_type").asText().equals("NATURAL")
+                    || Syntax.texts(join.path("using_columns")).stream()
+                        .anyMatch(name::equalsIgnoreCase));
+  }
+
   /** The parts of a FROM clause that no outer join can replace with nulls. */
   private static Stream<JsonNode> inEveryRow(JsonNode from) {
     if (!Syntax.type(from).equals("JOIN")) {
       return Stream.of(from);
     }
-    String kind = from.path("join_type").asText();
-    List<String> sides =
-        !from.path("ref_type").asText().matches("CROSS|REGULAR")
-            ? List.of()
-            : kind.equals("INNER")
-                ? List.of("left", "right")
-                : kind.equals("LEFT") ? List.of("left") : List.of();
-    return sides.stream().flatMap(side -> inEveryRow(from.path(side)));
+    if (!from.path("ref_type").asText().matches("CROSS|REGULAR")) {
+      return Stream.empty();
+    }
+    return switch (from.path("join_type").asText()) {
+      case "INNER" -> Stream.concat(inEveryRow(from.path("left")), inEveryRow(from.path("right")));
+      case "LEFT" -> inEveryRow(from.path("left"));
+      default -> Stream.empty();
+    };
   }
 
   private Optional<Table> table(JsonNode reference) {

@@ -33,6 +33,10 @@ final class PlanConstants {
         : id + " variant";
   }
 
+  static String returnType(JsonNode expression) {
+    return typeName(expression.path("return_type"));
+  }
+
   /** Empty for null, and for a type or a value that cannot be trusted to compare as in DuckDB. */
   static Optional<Value> value(JsonNode constant) {
     JsonNode value = constant.path("value");

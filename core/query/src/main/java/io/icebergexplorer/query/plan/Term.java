@@ -163,9 +163,9 @@ record Term(
   }
 
   /** A time that lies some way from the term's. */
-  Term moved(TimeShift shift, JsonNode resultType, String name) {
+  Term moved(TimeShift shift, String resultType, String name) {
     return isCalendar() && shift.fitsInNanos()
-        ? then(name, PlanConstants.typeName(resultType), shift::sources, shift.isExact())
+        ? then(name, resultType, shift::sources, shift.isExact())
         : unknown(name);
   }
 
