@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -48,11 +47,7 @@ class AskingTest {
     lake = new TestLake(folder);
     TableWriter numbers =
         lake.create("numbers", new Schema(NestedField.required(1, "n", Types.IntegerType.get())));
-    numbers.commit(
-        IntStream.rangeClosed(1, FILES)
-            .mapToObj(n -> numbers.dataFile(List.of(numbers.row(n), numbers.row(0))))
-            .toList(),
-        List.of());
+    numbers.appendFiles(FILES, file -> List.of(numbers.row(file + 1), numbers.row(0)));
   }
 
   @BeforeEach

@@ -232,16 +232,12 @@ class ShortcutsTest {
   @Test
   void aTopOfScatteredValuesReadsTheFilesWithTheBestBounds() {
     TableWriter t = table("amount long, note string");
-    t.commit(
-        LongStream.range(0, 40)
-            .mapToObj(
-                file ->
-                    t.dataFile(
-                        LongStream.range(0, 20)
-                            .mapToObj(row -> t.row(row == 0 ? 100 + file * 7 % 40 : row, "note"))
-                            .toList()))
-            .toList(),
-        List.of());
+    t.appendFiles(
+        40,
+        file ->
+            LongStream.range(0, 20)
+                .mapToObj(row -> t.row(row == 0 ? 100L + file * 7 % 40 : row, "note"))
+                .toList());
     Answer answer = run(t, "SELECT * FROM {t} ORDER BY amount DESC LIMIT 3");
     assertThat(answer.outcome().table().rows())
         .extracting(row -> row.get(0).asLong())
@@ -402,21 +398,17 @@ class ShortcutsTest {
     static final TableWriter TABLE = table("a string, b string, c string, d string, e string");
 
     static {
-      TABLE.commit(
-          IntStream.range(0, 8)
-              .mapToObj(
-                  file ->
-                      TABLE.dataFile(
-                          LongStream.range(0, 500)
-                              .mapToObj(
-                                  id ->
-                                      TABLE.row(
-                                          LongStream.range(0, 5)
-                                              .mapToObj(column -> noise(id * 5 + column))
-                                              .toArray()))
-                              .toList()))
-              .toList(),
-          List.of());
+      TABLE.appendFiles(
+          8,
+          file ->
+              LongStream.range(0, 500)
+                  .mapToObj(
+                      id ->
+                          TABLE.row(
+                              LongStream.range(0, 5)
+                                  .mapToObj(column -> noise(id * 5 + column))
+                                  .toArray()))
+                  .toList());
     }
   }
 

@@ -16,10 +16,8 @@ import io.icebergexplorer.query.report.Verdict;
 import io.icebergexplorer.query.result.RowCap;
 import io.icebergexplorer.testkit.lake.TableWriter;
 import io.icebergexplorer.text.Json;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -41,11 +39,7 @@ class StagesTest {
             "true",
             "write.parquet.bloom-filter-max-bytes",
             "512");
-    t.commit(
-        LongStream.range(0, 10)
-            .mapToObj(file -> t.dataFile(padded(t, file * 1000, file * 1000 + 1000)))
-            .toList(),
-        List.of());
+    t.appendFiles(10, file -> padded(t, file * 1000L, file * 1000L + 1000));
     return t;
   }
 

@@ -48,8 +48,6 @@ class TokenExchangeTest {
   private static final String FIXED = "nightly-token-for-tests";
   private static final String SUM = "SELECT sum(id * id) FROM t.numbers";
 
-  private static final String ALWAYS_ASK = "\"limits\": {\"ask_above_bytes\": 1},";
-
   @TempDir static Path folder;
   static TestLake lake;
 
@@ -195,8 +193,7 @@ class TokenExchangeTest {
   })
   void accessThatEndsWhileAPersonIsAskedEndsTheirCall(String lost, String error, @TempDir Path user)
       throws IOException {
-    try (RunningServer asking =
-            RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK));
+    try (RunningServer asking = alwaysAsking(user);
         McpTestClient ana = asking.connect(Transport.STREAMABLE, issuer.token("ana"))) {
       ana.answering(
           question -> {
@@ -214,8 +211,7 @@ class TokenExchangeTest {
 
   @Test
   void anApprovalHoldsWhileAccessDoes(@TempDir Path user) throws IOException {
-    try (RunningServer asking =
-            RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK));
+    try (RunningServer asking = alwaysAsking(user);
         McpTestClient ana = asking.connect(Transport.STREAMABLE, issuer.token("ana"))) {
       assertThat(
               ana.answering(Person.APPROVES).call("run_query", "sql", SUM).at("/rows/0/0").asLong())
@@ -227,8 +223,7 @@ class TokenExchangeTest {
   @Test
   void aSignInThatExpiresWhileThePersonThinksDoesNotLoseTheirApproval(@TempDir Path user)
       throws IOException {
-    try (RunningServer asking =
-        RunningServer.start(Main::run, "--config", config(user, ALWAYS_ASK))) {
+    try (RunningServer asking = alwaysAsking(user)) {
       // The server's first query is its slowest, so it is not made with the short-lived token.
       try (McpTestClient bo = asking.connect(Transport.STREAMABLE, issuer.token("bo"))) {
         bo.call("explain_query", "sql", SUM);
@@ -375,6 +370,11 @@ class TokenExchangeTest {
 
   private McpTestClient connect(String person) {
     return server.connect(Transport.STREAMABLE, issuer.token(person));
+  }
+
+  private RunningServer alwaysAsking(Path user) throws IOException {
+    return RunningServer.start(
+        Main::run, "--config", config(user, "\"limits\": {\"ask_above_bytes\": 1},"));
   }
 
   private Path config(Path user, String more) throws IOException {

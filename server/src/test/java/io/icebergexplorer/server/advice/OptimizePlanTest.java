@@ -71,11 +71,7 @@ class OptimizePlanTest {
   static void start() {
     lake = new TestLake(folder);
     TableWriter crumbs = lake.create("crumbs", SCHEMA);
-    crumbs.commit(
-        LongStream.range(0, 30)
-            .mapToObj(id -> crumbs.dataFile(List.of(crumbs.row(id, "n" + id, 1.0))))
-            .toList(),
-        List.of());
+    crumbs.appendFiles(30, id -> List.of(crumbs.row((long) id, "n" + id, 1.0)));
     TableWriter fine = lake.create("fine", SCHEMA);
     fine.append(fine.row(1L, "a", 1.0));
     lake.create("empty", SCHEMA);
@@ -352,9 +348,7 @@ class OptimizePlanTest {
   @Test
   void knowsAirbyteByItsBranch() {
     TableWriter t = lake.create("synced", SCHEMA);
-    t.commit(
-        LongStream.range(0, 16).mapToObj(id -> t.dataFile(List.of(t.row(id, "n", 1.0)))).toList(),
-        List.of());
+    t.appendFiles(16, id -> List.of(t.row((long) id, "n", 1.0)));
     t.table().manageSnapshots().createBranch("airbyte_staging").commit();
 
     assertThat(new Advised(client.call("optimize_plan", "table", "t.synced")).text("binpack"))

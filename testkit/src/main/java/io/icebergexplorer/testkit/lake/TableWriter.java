@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -62,6 +64,11 @@ public record TableWriter(Table table) {
     List<DataFile> files = byPartition(rows).stream().map(this::dataFile).toList();
     commit(files, List.of());
     return files;
+  }
+
+  /** Commits so many files at once. Each has the rows given for its number, counted from 0. */
+  public void appendFiles(int count, IntFunction<List<Record>> rows) {
+    commit(IntStream.range(0, count).mapToObj(rows).map(this::dataFile).toList(), List.of());
   }
 
   public void commit(List<DataFile> data, List<DeleteFile> deletes) {
